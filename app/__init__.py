@@ -1,0 +1,3 @@
+"""The window and the command line."""
+
+__all__: list[str] = []

@@ -1,0 +1,40 @@
+"""The `antinode` command."""
+
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError
+
+from antinode.app.commands.console import tell
+from antinode.physics.errors import AntinodeError
+
+# Name: "module:function" under antinode.app.commands. A module loads when its command is run.
+COMMANDS = {
+    "check": "measure:check",
+    "bench": "measure:bench",
+}
+
+app = App(
+    name="antinode",
+    help="See, play and hear the physics of instruments.",
+    version=lambda: version("antinode"),
+    result_action="return_value",
+)
+for _name, _target in COMMANDS.items():
+    app.command(f"antinode.app.commands.{_target}", name=_name)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        return app(words or ["piano"], exit_on_error=False, print_error=False) or 0
+    except CycloptsError as error:
+        tell(f"antinode: {error} See antinode --help.")
+        return 2
+    except AntinodeError as error:
+        tell(f"antinode: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130

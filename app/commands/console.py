@@ -1,0 +1,48 @@
+"""How commands talk: results on standard output, everything else on standard error."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+from rich.console import Console
+from rich.progress import Progress
+
+Json = Annotated[
+    bool, Parameter(name="--json", negative=(), help="Print one JSON object on standard output.")
+]
+Settings = Annotated[
+    tuple[str, ...],
+    Parameter(name="--set", negative=(), help="NAME=VALUE, in SI units; repeatable."),
+]
+Output = Annotated[Path, Parameter(name=("--output", "-o"), help="The file to write.")]
+
+_errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def tell(message: str) -> None:
+    _errors.print(message)
+
+
+def warn(message: str) -> None:
+    tell(f"Warning: {message}")
+
+
+def report(result: Mapping[str, Any], as_json: bool) -> None:
+    """Print a command's result as JSON, or as a line for each entry."""
+    if as_json:
+        print(json.dumps(result, allow_nan=False))
+        return
+    for name, value in result.items():
+        values = value if isinstance(value, list) else [value]
+        print(f"{name}:", *(f"{v:.8g}" if isinstance(v, float) else v for v in values))
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """A progress bar, shown on a terminal only. Yields a function that takes the share done."""
+    with Progress(console=_errors, transient=True, disable=not _errors.is_terminal) as bar:
+        task = bar.add_task(label, total=1.0)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,68 @@
+"""`antinode check` and `antinode bench`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from pkgutil import resolve_name
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from antinode.app.commands.console import Json, report, tell
+from antinode.physics.errors import InputError
+
+# Group: a function, as "module:name", that yields `Check` rows.
+CHECKS: dict[str, str] = {}
+# Group: a function, as "module:name", that yields `Timing` rows.
+BENCHMARKS: dict[str, str] = {}
+
+
+def _rows(known: Mapping[str, str], groups: tuple[str, ...]) -> Iterator[Any]:
+    for group in groups:
+        if group not in known:
+            raise InputError(f"There is no group {group}: choose from {', '.join(known)}.")
+    for group in groups or known:
+        tell(f"Measuring: {group}")
+        yield from resolve_name(known[group])()
+
+
+def check(*groups: str, json: Json = False) -> int:
+    """Run the physics checks, and print what is measured beside what is expected.
+
+    Parameters
+    ----------
+    groups
+        Run only these groups, such as piano.
+    """
+    rows = list(_rows(CHECKS, groups))
+    passed = all(row.passed for row in rows)
+    if json:
+        checks = [asdict(row) | {"passed": row.passed} for row in rows]
+        report({"checks": checks, "passed": passed}, as_json=True)
+    else:
+        table = Table("Check", "Measured", "Expected", "", box=None)
+        for row in rows:
+            verdict = "[green]ok" if row.passed else "[red]FAILED"
+            table.add_row(row.name, f"{row.measured:.3g} {row.unit}", row.expected, verdict)
+        Console().print(table)
+    return 0 if passed else 1
+
+
+def bench(*groups: str, json: Json = False) -> None:
+    """Print speeds beside their baselines, both measured now.
+
+    Parameters
+    ----------
+    groups
+        Run only these groups, such as piano.
+    """
+    rows = list(_rows(BENCHMARKS, groups))
+    if json:
+        report({"timings": [asdict(row) | {"ratio": row.ratio} for row in rows]}, as_json=True)
+        return
+    table = Table("What", "Cost", "Baseline", "Its cost", "Ratio", "Target", box=None)
+    for row in rows:
+        cost, baseline = (f"{value:.3g} {row.unit}" for value in (row.cost, row.baseline))
+        target = "" if row.target is None else f"≤ {row.target:.3g}"
+        table.add_row(row.name, cost, row.baseline_name, baseline, f"{row.ratio:.3g}", target)
+    Console().print(table)

@@ -1,0 +1,47 @@
+"""What the window expects of a room."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+if TYPE_CHECKING:
+    from antinode.physics.engine.engine import Engine
+
+
+class Room(QWidget):
+    """One tab. The window owns the engine, the sound card, the keyboards and the only timer."""
+
+    message = Signal(str)
+    """A line for the status bar."""
+
+    def prepare(self, rate: int) -> None:
+        """Compile kernels and build coefficients. Runs on a worker thread: touch no widget."""
+        raise NotImplementedError
+
+    def connect_engine(self, engine: "Engine") -> None:
+        """Attach this room's sources. Follows `prepare`; both recur if the sample rate changes."""
+        raise NotImplementedError
+
+    def advance(self, seconds: float) -> None:
+        """Bring the picture up to the audio clock; `seconds` of wall time passed since last time.
+
+        Called about 60 times a second while the room is shown. Draw only if something changed.
+        """
+        raise NotImplementedError
+
+    def note_on(self, key: int, velocity: int) -> None:
+        raise NotImplementedError
+
+    def note_off(self, key: int) -> None:
+        """A key is let go. Bodies with no damper ignore it."""
+
+    def sustain(self, depth: float) -> None:
+        """The sustain pedal moves, from 0 (up) to 1."""
+
+    def silenced(self) -> None:
+        """The window has sent SILENCE to every source: forget whatever was held or playing."""
+
+    def shut(self) -> None:
+        """End workers and close the viewport. The timer and the sound have already stopped."""
+        raise NotImplementedError

@@ -1,0 +1,104 @@
+"""Parameters, declared once. Sliders, `--set`, validation and the reference page read from here."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from typing import Any, Self
+
+from antinode.physics.errors import InputError
+
+_SWITCH_WORDS = {"on": True, "true": True, "yes": True, "1": True}
+_SWITCH_WORDS |= {"off": False, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Number:
+    """A value in SI units, between two limits."""
+
+    label: str
+    help: str
+    low: float
+    high: float
+    unit: str = ""
+    logarithmic: bool = False  # how a slider spreads the range
+    whole: bool = False
+
+    @property
+    def allowed(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        return f"{kind} from {self.low:g} to {self.high:g} {self.unit}".strip()
+
+    def accept(self, value: Any) -> float:
+        number = float(value)
+        if not self.low <= number <= self.high or (self.whole and number % 1):
+            raise ValueError
+        return int(number) if self.whole else number
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few lower-case words."""
+
+    label: str
+    help: str
+    options: tuple[str, ...]
+
+    @property
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+    def accept(self, value: Any) -> str:
+        return self.options[self.options.index(str(value).strip().lower())]
+
+
+@dataclass(frozen=True)
+class Switch:
+    """On or off."""
+
+    label: str
+    help: str
+    allowed = "on or off"
+
+    def accept(self, value: Any) -> bool:
+        return _SWITCH_WORDS[str(value).strip().lower()]
+
+
+Declaration = Number | Choice | Switch
+
+
+def declare(default: Any, declaration: Declaration) -> Any:
+    """A field of a `Parameters` dataclass."""
+    return field(default=default, metadata={"declaration": declaration})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameters:
+    """Base of the frozen dataclasses whose fields all come from `declare`."""
+
+    def __post_init__(self) -> None:
+        for name, declaration in self.declarations().items():
+            value = getattr(self, name)
+            try:
+                object.__setattr__(self, name, declaration.accept(value))
+            except (ValueError, KeyError, TypeError):
+                raise InputError(f"{name} cannot be {value}: give {declaration.allowed}.") from None
+
+    @classmethod
+    def declarations(cls) -> dict[str, Declaration]:
+        return {entry.name: entry.metadata["declaration"] for entry in fields(cls)}
+
+    def with_settings(self, settings: Iterable[str]) -> Self:
+        """A copy changed by texts of the form NAME=VALUE."""
+        known = self.declarations()
+        changes: dict[str, Any] = {}
+        for setting in settings:
+            name, equals, value = setting.partition("=")
+            name = name.strip().lower().replace("-", "_")
+            if not equals:
+                raise InputError(f"--set {setting}: write it as NAME=VALUE.")
+            if name not in known:
+                close = get_close_matches(name, known, n=1)
+                hint = f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(known)}."
+                raise InputError(f"--set {setting}: there is no parameter {name}. {hint}")
+            changes[name] = value
+        return replace(self, **changes)

@@ -1,0 +1,3 @@
+"""The concert grand: its scale, voicing, presets, scores and parts."""
+
+__all__: list[str] = []

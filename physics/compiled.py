@@ -1,0 +1,79 @@
+"""Compiling kernels, and reaching preallocated state from them by address.
+
+numba stamps a cached kernel with its own file alone, and so misses an edit to a kernel or constant
+that it imports. The locator here stamps it with every module of this package that the file
+reaches, and keeps the cache in the user's cache folder, where a read-only install can write.
+"""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import caching, cgutils, types
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_ROOT = Path(__file__).resolve().parent
+_IMPORT = re.compile(r"^from antinode\.physics([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def source_stamp(path: Path, root: Path = _ROOT) -> str:
+    """A hash of a module and of every module under `root` that it imports, however indirectly."""
+    sources: dict[Path, str] = {}
+    pending = [path]
+    while pending:
+        module = pending.pop()
+        if module in sources or not module.is_file():
+            continue
+        sources[module] = module.read_text(encoding="utf-8")
+        for parent, names in _IMPORT.findall(sources[module]):
+            base = root.joinpath(*parent.split("."))
+            pending.append(base.with_suffix(".py"))
+            pending.extend(base / f"{name}.py" for name in re.findall(r"\w+", names))
+    return hashlib.sha256("".join(sources[key] for key in sorted(sources)).encode()).hexdigest()
+
+
+_cached_stamp = cache(source_stamp)
+
+
+class _Locator(caching.UserWideCacheLocator):
+    def get_source_stamp(self) -> str:
+        return _cached_stamp(Path(self._py_file).resolve())
+
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> Any:
+        ours = Path(py_file).resolve().is_relative_to(_ROOT)
+        return super().from_function(py_func, py_file) if ours else None
+
+
+caching.CacheImpl._locator_classes.insert(0, _Locator)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def realtime(function: Function) -> Function:
+    """Compile a function that only kernels call. It cannot allocate, so the audio thread may."""
+    return numba.njit(error_model="numpy", _nrt=False)(function)
+
+
+def entry_point(signature: Any, function: Callable[..., Any]) -> Any:
+    """Compile `function` as a C function, cached on disk. Keep the result while it is in use."""
+    return numba.cfunc(signature, cache=True, error_model="numpy")(function)
+
+
+@intrinsic
+def pointer(typing_context: Any, address: Any) -> Any:
+    """An integer address as a void pointer, for `numba.carray(pointer(address), shape, dtype)`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], cgutils.voidptr_t)
+
+    return types.voidptr(types.int64), generate

@@ -1,0 +1,3 @@
+"""Events, clock, mixer, snapshots and the sound card."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Bodies of any outline, described by their modes."""
+
+__all__: list[str] = []

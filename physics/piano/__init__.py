@@ -1,0 +1,3 @@
+"""Strings, hammers, action and soundboard."""
+
+__all__: list[str] = []

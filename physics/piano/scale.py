@@ -1,0 +1,49 @@
+"""A piano's wires, and their partials with hinged ends: f_n = n f0 √(1 + B n²)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from antinode.physics.arrays import Floats, Ints
+
+LOWEST_KEY, HIGHEST_KEY = 21, 108
+KEYS = HIGHEST_KEY - LOWEST_KEY + 1
+HIGHEST_DAMPED_KEY = 88  # E6; the strings above it die away too soon to need a damper
+STEEL_MODULUS = 2.02e11  # Pa
+STEEL_DENSITY = 7850.0  # kg/m³
+WINDING_DENSITY = 8940.0 * np.pi / 4  # kg/m³: round copper wire fills π/4 of its layer
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One value a key in each array, from A0 up."""
+
+    pitch: Floats  # Hz, of the first partial
+    length: Floats  # m, from agraffe to bridge
+    diameter: Floats  # m, of the steel core
+    linear_density: Floats  # kg/m, winding included
+    bending_stiffness: Floats  # N m², EI
+    strings: Ints
+    strike_point: Floats  # from the agraffe, as a fraction of the length
+
+    @property
+    def tension(self) -> Floats:
+        """Newtons: what brings the first partial, stiffness included, to `pitch`."""
+        flexible = self.linear_density * (2 * self.length * self.pitch) ** 2
+        return flexible - np.pi**2 * self.bending_stiffness / self.length**2
+
+    @property
+    def inharmonicity(self) -> Floats:
+        """B = π² EI / (T L²)."""
+        return np.pi**2 * self.bending_stiffness / (self.tension * self.length**2)
+
+    @property
+    def outer_diameter(self) -> Floats:
+        """Metres, over the winding; the core's own on plain wire."""
+        copper = self.linear_density - STEEL_DENSITY * np.pi * self.diameter**2 / 4
+        return np.sqrt(self.diameter**2 + 4 * np.maximum(copper, 0) / (np.pi * WINDING_DENSITY))
+
+    def partials(self, key: int, numbers: Floats | Ints) -> Floats:
+        """Hertz of the given partials of a MIDI key."""
+        b = self.inharmonicity[key - LOWEST_KEY]
+        return self.pitch[key - LOWEST_KEY] * numbers * np.sqrt((1 + b * numbers**2) / (1 + b))
