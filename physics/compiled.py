@@ -60,8 +60,8 @@ def kernel(function: Function) -> Function:
 
 
 def realtime(function: Function) -> Function:
-    """Compile a function that only kernels call. It cannot allocate, so the audio thread may."""
-    return numba.njit(error_model="numpy", _nrt=False)(function)
+    """Compile a function that only kernels call. The audio thread may: it must not allocate."""
+    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
 def entry_point(signature: Any, function: Callable[..., Any]) -> Any:
