@@ -1,0 +1,260 @@
+"""The compiled tick of a resonator bank: its voices, its events and its slow-motion replay."""
+
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import carray
+
+from antinode.physics.arrays import Floats, Record, Records
+from antinode.physics.compiled import entry_point, pointer, realtime
+from antinode.physics.engine.memory import record
+from antinode.physics.engine.source import EVENT, SILENCE, TICK, TICK_SIGNATURE
+from antinode.physics.modal.resonator import (
+    MAX_MODES,
+    VOICE,
+    add_swing,
+    advance,
+    heard,
+    rest,
+    set_step,
+    settle,
+)
+
+TUNE = 1
+"""The payload is a TUNING for the same modes: they ring on at their new frequencies."""
+REPLACE = 2
+"""The payload is a TUNING for other modes. What was ringing dies away by itself, unseen."""
+STRIKE = 3
+"""The payload is a BLOW; the value is the pitch of the lowest mode in hertz, or 0 for its own."""
+REPLAY_SPEED = 4
+"""The value is the seconds of the replay that pass in a second of sound; 0 holds it still."""
+
+POLYPHONY = 16  # pitches that ring at once; one more fades the quietest
+TAPE = 2**19  # frames
+HIGHEST = 0.48  # of the sample rate: modes above it are left out
+_VOICES = 3 * POLYPHONY  # leaves room for those that are fading
+_BLEND = 0.02  # s that a change of gain takes
+_FREE, _PLAYED, _LEFT, _FADING = range(4)  # a voice's roles; _LEFT rings with a former body's modes
+
+TUNING = record(
+    ("omega", np.float64, (MAX_MODES,)),  # rad/s
+    ("decay", np.float64, (MAX_MODES,)),  # 1/s
+    ("gains", np.float64, (2, 2, MAX_MODES)),
+    ("lowest", np.float64),  # Hz
+    ("count", np.int64),
+    ("serial", np.int64),  # changes with each REPLACE
+)
+BLOW = record(("swing", np.float64, (MAX_MODES,)), ("contact", np.float64))
+WATCHED = record(
+    ("displacement", np.float64, (MAX_MODES,)),  # of each mode, summed over the voices
+    ("amplitude", np.float64, (MAX_MODES,)),
+    ("replay", np.float64, (MAX_MODES,)),  # the displacement in the slow-motion replay
+    ("replay_seconds", np.float64),  # of the body's own time since the latest strike
+    ("strike_frame", np.int64),  # of the latest strike
+    ("strikes", np.int64),
+    ("ringing", np.int64),  # voices that move the body
+    ("serial", np.int64),  # of the tuning
+)
+BANK = record(
+    ("watched", WATCHED),
+    ("tuning", TUNING),
+    ("voices", VOICE, (_VOICES,)),
+    ("replay", VOICE, (_VOICES,)),
+    ("mix", np.float64, (2, TICK)),
+    ("tape", np.float32, (TAPE,)),  # the mean of both ears, by frame
+    ("rate", np.float64),
+    ("replay_speed", np.float64),
+    ("replay_count", np.int64),
+)
+
+
+@realtime
+def _transposition(bank: Record, voice: Record) -> float:
+    return voice.pitch / bank.tuning.lowest if voice.pitch else 1.0
+
+
+@realtime
+def _is_heard(bank: Record, voice: Record, mode: int) -> bool:
+    omega = bank.tuning.omega[mode] * _transposition(bank, voice)
+    return mode < bank.tuning.count and omega < 2 * math.pi * HIGHEST * bank.rate
+
+
+@realtime
+def _follow_tuning(bank: Record, voice: Record) -> None:
+    """Take up the tuning, or fade. A mode that passes Nyquist fades at its former frequency."""
+    ringing = voice.awake > 0
+    for mode in range(MAX_MODES):
+        sounds = voice.role == _PLAYED and _is_heard(bank, voice, mode)
+        if sounds:
+            voice.omega[mode] = bank.tuning.omega[mode] * _transposition(bank, voice)
+            voice.decay[mode] = bank.tuning.decay[mode]
+        for ear in range(2):
+            for part in range(2):
+                place = ear, part, mode
+                gain = bank.tuning.gains[place] if sounds else 0.0
+                former = voice.gains[place] + voice.blend * voice.former_gains[place]
+                voice.gains[place], voice.former_gains[place] = gain, former - gain
+    voice.blend = 1.0 if ringing else 0.0
+    set_step(voice, 1 / bank.rate)
+
+
+@realtime
+def _fade(bank: Record, voice: Record) -> None:
+    if voice.role in (_PLAYED, _LEFT):
+        voice.role = _FADING
+        _follow_tuning(bank, voice)
+
+
+@realtime
+def _voice_for(bank: Record, pitch: float) -> Record:
+    """The voice that rings at this pitch, or else a fresh one."""
+    spare = quietest = bank.voices[0]
+    sounding = 0
+    for voice in bank.voices:
+        if voice.role == _PLAYED and voice.pitch == pitch:
+            return voice
+        if voice.role in (_PLAYED, _LEFT):
+            if sounding == 0 or voice.loudness < quietest.loudness:
+                quietest = voice
+            sounding += 1
+        elif spare.role in (_PLAYED, _LEFT) or voice.blend < spare.blend:
+            spare = voice
+    if sounding >= POLYPHONY:
+        _fade(bank, quietest)
+    rest(spare, 0)
+    spare.role, spare.pitch, spare.force, spare.floor, spare.contact = _PLAYED, pitch, 0.0, 0.0, 1.0
+    _follow_tuning(bank, spare)
+    return spare
+
+
+@realtime
+def _set_replay_step(bank: Record) -> None:
+    if bank.replay_speed > 0:
+        for voice in bank.replay[: bank.replay_count]:
+            set_step(voice, bank.replay_speed * TICK / bank.rate)
+
+
+@realtime
+def _strike(bank: Record, blow: Record, pitch: float) -> None:
+    voice = _voice_for(bank, pitch)
+    for mode in range(bank.tuning.count):
+        sounds = _is_heard(bank, voice, mode)
+        add_swing(voice, mode, blow.swing[mode] if sounds else 0.0)
+        if sounds:
+            voice.awake = max(voice.awake, mode + 1)
+    voice.force, voice.loudness = 1.0, math.inf
+    voice.contact = blow.contact / _transposition(bank, voice)
+    set_step(voice, 1 / bank.rate)
+
+
+@realtime
+def _restart_replay(bank: Record) -> None:
+    """The replay goes on from the state that the body is in now."""
+    bank.replay_count = 0
+    for voice in bank.voices:
+        if voice.role == _PLAYED:
+            bank.replay[bank.replay_count] = voice
+            bank.replay_count += 1
+    bank.watched.replay_seconds = 0.0
+    _set_replay_step(bank)
+
+
+@realtime
+def _obey(bank: Record, event: Record) -> None:
+    if event.kind == STRIKE:
+        _strike(bank, carray(pointer(event.payload), 1, BLOW)[0], event.value)
+        bank.watched.strike_frame = event.frame
+        bank.watched.strikes += 1
+    elif event.kind == REPLAY_SPEED:
+        bank.replay_speed = event.value
+        _set_replay_step(bank)
+    elif event.kind == SILENCE:
+        bank.replay_count = 0
+        for voice in bank.voices:
+            _fade(bank, voice)
+    elif event.kind in (TUNE, REPLACE):
+        bank.tuning = carray(pointer(event.payload), 1, TUNING)[0]
+        if event.kind == REPLACE:
+            bank.replay_count = 0
+        for voice in bank.voices:
+            if voice.role == _PLAYED and event.kind == REPLACE:
+                voice.role = _LEFT
+            elif voice.role == _PLAYED:
+                _follow_tuning(bank, voice)
+
+
+@realtime
+def _ring(bank: Record, start: int, stop: int) -> None:
+    """Add these frames of the tick to the mix."""
+    for voice in bank.voices:
+        for n in range(start, stop if voice.role != _FREE else start):
+            left, right = heard(voice, voice.gains)
+            if voice.blend > 0:
+                former_left, former_right = heard(voice, voice.former_gains)
+                left += voice.blend * former_left
+                right += voice.blend * former_right
+                voice.blend = max(voice.blend - 1 / (_BLEND * bank.rate), 0.0)
+            bank.mix[0, n] += left
+            bank.mix[1, n] += right
+            advance(voice)
+
+
+@realtime
+def _watch(bank: Record, replay_steps: int) -> None:
+    watched = bank.watched
+    for mode in range(MAX_MODES):
+        watched.displacement[mode] = watched.amplitude[mode] = watched.replay[mode] = 0.0
+    watched.ringing, watched.serial = 0, bank.tuning.serial
+    for voice in bank.voices:
+        if voice.role == _PLAYED:
+            watched.ringing += 1
+            for mode in range(voice.awake):
+                watched.displacement[mode] += voice.imag[mode]
+                watched.amplitude[mode] += math.sqrt(voice.real[mode] ** 2 + voice.imag[mode] ** 2)
+    for voice in bank.replay[: bank.replay_count]:
+        for _ in range(replay_steps):
+            advance(voice)
+            settle(voice)
+        for mode in range(voice.awake):
+            watched.replay[mode] += voice.imag[mode]
+    watched.replay_seconds += replay_steps * bank.replay_speed * TICK / bank.rate
+
+
+@realtime
+def _run(bank: Record, events: Records, frame: int, out: Floats) -> None:
+    start = 0
+    while start < TICK:
+        stop, struck = TICK, False
+        for event in events:
+            if event.frame == frame + start:
+                _obey(bank, event)
+                struck = event.kind == STRIKE or (struck and event.kind != SILENCE)
+            elif event.frame > frame + start:
+                stop = min(stop, event.frame - frame)
+        if struck:
+            _restart_replay(bank)
+        _ring(bank, start, stop)
+        start = stop
+    for voice in bank.voices:
+        if voice.role != _FREE:
+            settle(voice)
+            if voice.awake == 0 or (voice.role == _FADING and voice.blend == 0):
+                voice.role, voice.blend = _FREE, 0.0
+    for n in range(TICK):
+        out[0, n] += bank.mix[0, n]
+        out[1, n] += bank.mix[1, n]
+        bank.tape[(frame + n) % TAPE] = (bank.mix[0, n] + bank.mix[1, n]) / 2
+        bank.mix[0, n] = bank.mix[1, n] = 0.0
+    _watch(bank, 1 if bank.replay_speed > 0 else 0)
+
+
+def _tick(state: Any, events: Any, count: int, frame: int, out: Any) -> None:
+    samples = carray(out, (2, TICK), np.float32)
+    _run(carray(state, 1, BANK)[0], carray(events, count, EVENT), frame, samples)
+
+
+@cache
+def tick_function() -> Any:
+    return entry_point(TICK_SIGNATURE, _tick)

@@ -1,0 +1,53 @@
+"""What a mallet does to each mode.
+
+A blow of impulse J, spread over a footprint g with ∫g = 1, gives a mass-normalised mode φ the
+velocity J ∫φg, and so the swing J ∫φg / ω. A force that falls as exp(−t/τ), in place of an instant
+blow, leaves 1 / √(1 + ω²τ²) of that.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from antinode.physics.arrays import Floats
+
+_RINGS, _SPOKES = 4, 12  # an even number of spokes, so that the rule is symmetric about its centre
+
+
+@dataclass(frozen=True, eq=False)
+class Blow:
+    swings: Floats
+    """The amplitude that each mode would get from an instant blow, in m √kg, with its sign."""
+    contact: float
+    """τ, in seconds."""
+
+    @classmethod
+    def of(cls, projections: Floats, frequencies: Floats, impulse: float, contact: float) -> "Blow":
+        return cls(impulse * projections / (2 * np.pi * frequencies), contact)
+
+    def amplitudes(self, frequencies: Floats) -> Floats:
+        """Those with which the modes ring once the mallet has left."""
+        return np.abs(self.swings) * contact_rolloff(frequencies, self.contact)
+
+
+def contact_rolloff(frequencies: Floats, contact: float) -> Floats:
+    return 1 / np.hypot(1, 2 * np.pi * frequencies * contact)
+
+
+@cache
+def _unit_footprint() -> tuple[Floats, Floats]:
+    """Gauss points in r² on the unit disc, weighted by Hertz's pressure √(1 − r²)."""
+    from scipy.special import roots_jacobi
+
+    nodes, weights = roots_jacobi(_RINGS, 0.5, 0)
+    turns = np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES)
+    points = np.outer(np.sqrt((nodes + 1) / 2), turns).ravel()
+    shares = np.repeat(weights / weights.sum() / _SPOKES, _SPOKES)
+    return np.column_stack([points.real, points.imag]), shares
+
+
+def footprint(centre: Floats, width: float) -> tuple[Floats, Floats]:
+    """The points (n, 2) under a round mallet of this diameter, and each one's share of the force."""
+    points, shares = _unit_footprint()
+    return centre + points * width / 2, shares
