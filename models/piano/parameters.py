@@ -1,0 +1,201 @@
+"""What can be changed about the piano, and the presets."""
+
+from dataclasses import dataclass
+
+from antinode.models.parameters import Choice, Number, Parameters, declare
+from antinode.physics.errors import InputError
+
+_AT_C4 = " The value is middle C's; the other keys keep their proportion to it."
+
+
+@dataclass(frozen=True, kw_only=True)
+class PianoParameters(Parameters):
+    felt_hardness: float = declare(
+        1.0,
+        Number(
+            "Felt hardness",
+            "Multiplies the felt's force at a given compression. Harder felt leaves the string "
+            "sooner, and so wakes higher partials.",
+            0.02,
+            50,
+            "×",
+            logarithmic=True,
+        ),
+    )
+    felt_exponent: float = declare(
+        2.5,
+        Number(
+            "Felt exponent",
+            "p of F = K η^p. The higher it is, the more a loud note outshines a soft one in "
+            "brightness." + _AT_C4,
+            1.2,
+            4,
+        ),
+    )
+    hammer_mass: float = declare(
+        8.0e-3,
+        Number(
+            "Hammer mass",
+            "A heavier hammer stays on the string longer: louder and duller." + _AT_C4,
+            2e-3,
+            25e-3,
+            "kg",
+            logarithmic=True,
+        ),
+    )
+    strike_point: float = declare(
+        0.12,
+        Number(
+            "Strike point",
+            "Where the hammer lands, as a fraction of the length. A partial with a node there "
+            "stays silent." + _AT_C4,
+            0.04,
+            0.49,
+        ),
+    )
+    strike_taper: float = declare(
+        1.0,
+        Number(
+            "Strike taper",
+            "At 1 the treble is struck nearer its end, as on a real grand. At 0 every key is "
+            "struck at the same fraction.",
+            0,
+            1,
+        ),
+    )
+    wire_diameter: float = declare(
+        1.006e-3,
+        Number(
+            "Wire diameter",
+            "Tension follows, to hold the pitch. B grows as the square of the diameter." + _AT_C4,
+            0.5e-3,
+            2e-3,
+            "m",
+        ),
+    )
+    stiffness: float = declare(
+        1.0,
+        Number(
+            "Bending stiffness",
+            "Multiplies that of steel. At 0 the partials are harmonic.",
+            0,
+            2,
+            "×",
+        ),
+    )
+    air_loss: float = declare(
+        0.2, Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s")
+    )
+    wire_loss: float = declare(
+        6e-4,
+        Number(
+            "High-partial loss",
+            "σ1, which drains a partial as the square of its number." + _AT_C4,
+            0,
+            6e-3,
+            "m²/s",
+        ),
+    )
+    detuning: float = declare(
+        0.9,
+        Number(
+            "Unison detuning",
+            "From the flattest string of a key to its sharpest. A little gives a long aftersound, "
+            "and more gives beats.",
+            0,
+            50,
+            "cents",
+        ),
+    )
+    strings: int = declare(
+        3, Number("Strings a key", "The most strings that any key has.", 1, 3, whole=True)
+    )
+    bridge_mobility: float = declare(
+        1.0,
+        Number(
+            "Bridge mobility",
+            "Multiplies how readily the bridge gives way, which sets the fast first decay. At 0 "
+            "the ends are rigid.",
+            0,
+            3,
+            "×",
+        ),
+    )
+    knock: float = declare(
+        1.0, Number("Knock", "Multiplies the hammer's thump in the board.", 0, 3, "×")
+    )
+    stereo_width: float = declare(
+        0.5, Number("Stereo width", "How far the bass lies left and the treble right.", 0, 1)
+    )
+    scheme: str = declare(
+        "wide",
+        Choice(
+            "Scheme",
+            "The wide stencil keeps the partials true. The textbook's five points leave them flat.",
+            ("wide", "textbook"),
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    listen_for: str
+    parameters: PianoParameters
+
+
+DEFAULT_PRESET = "concert-grand"
+PRESETS = {
+    DEFAULT_PRESET: Preset(
+        "Concert grand",
+        "Stretched partials, a quick first decay and a long aftersound.",
+        PianoParameters(),
+    ),
+    "ideal-string": Preset(
+        "Ideal string",
+        "No stiffness, so every partial is an exact harmonic: still and organ-like.",
+        PianoParameters(stiffness=0, detuning=0, bridge_mobility=0, knock=0, air_loss=0.8),
+    ),
+    "soft-felt": Preset(
+        "Soft felt",
+        "A long contact smothers the high partials: round and dark.",
+        PianoParameters(felt_hardness=0.15),
+    ),
+    "hard-hammer": Preset(
+        "Hard hammer",
+        "A short contact wakes the high partials: bright and glassy.",
+        PianoParameters(felt_hardness=12),
+    ),
+    "strike-at-seventh": Preset(
+        "Strike at 1/7",
+        "The hammer lands on a node of partials 7 and 14, which vanish from the spectrum.",
+        PianoParameters(strike_point=1 / 7, strike_taper=0),
+    ),
+    "thick-wire": Preset(
+        "Thick wire",
+        "Half as thick again at the same pitch: sharper partials, and a hint of bell.",
+        PianoParameters(wire_diameter=1.509e-3),
+    ),
+    "honky-tonk": Preset(
+        "Honky-tonk",
+        "The strings of each key disagree, and beat against each other.",
+        PianoParameters(detuning=24, felt_hardness=2.5),
+    ),
+    "textbook-scheme": Preset(
+        "Textbook scheme",
+        "The five-point scheme flattens the upper partials, most of all in the bass.",
+        PianoParameters(scheme="textbook"),
+    ),
+    "lossless": Preset(
+        "Lossless",
+        "One string a key between rigid ends: it rings unchanged until the damper falls.",
+        PianoParameters(strings=1, air_loss=0, wire_loss=0, detuning=0, bridge_mobility=0, knock=0),
+    ),
+}
+
+
+def preset(name: str) -> PianoParameters:
+    try:
+        return PRESETS[name.strip().lower()].parameters
+    except KeyError:
+        raise InputError(f"There is no preset {name}: choose from {', '.join(PRESETS)}.") from None

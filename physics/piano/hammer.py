@@ -1,0 +1,68 @@
+"""A mass behind nonlinear felt, F = K η^p, that is thrown at the string and rebounds.
+
+The force is the felt's change of stored energy over its change of compression, from the step
+before to the step after. Hammer, felt and string then trade energy exactly, and no hardness or
+speed can make the contact unstable.
+"""
+
+from antinode.physics.arrays import Record
+from antinode.physics.compiled import realtime
+from antinode.physics.piano.voice import FLYING, RESTING
+
+_OUT_OF_REACH = 3e-3  # m below the resting string: no string swings further at the strike point
+_LONGEST_FLIGHT = 0.02  # s: by now gravity has taken down a hammer that lost all its speed
+_TOLERANCE = 1e-13  # m
+_MOST_ITERATIONS = 80  # the hardest felt on offer needs about 15
+
+
+@realtime
+def felt_force(stiffness: float, exponent: float, before: float, free: float, give: float) -> float:
+    """The force F for which the next compression is `free − give F`, the last but one `before`."""
+    if free <= 0 and before <= 0:
+        return 0.0
+    stored_before = stiffness * max(before, 0.0) ** (exponent + 1) / (exponent + 1)
+    squeeze = free
+    # The residual is rising and convex, so Newton's method closes in from above.
+    for _ in range(_MOST_ITERATIONS):
+        spring = stiffness * squeeze**exponent if squeeze > 0 else 0.0
+        change = squeeze - before
+        if abs(change) > 1e-6 * abs(before):
+            force = (spring * squeeze / (exponent + 1) - stored_before) / change
+            rise = (spring - force) / change
+        else:
+            force, rise = spring, exponent * spring / (2 * squeeze) if spring else 0.0
+        correction = (squeeze - free + give * force) / (1 + give * rise)
+        squeeze -= correction
+        if abs(correction) < _TOLERANCE:
+            break
+    return (free - squeeze) / give
+
+
+@realtime
+def meet(hammer: Record, string: float) -> None:
+    """Start the flight with the felt just touching the string, wherever that now is."""
+    hammer.phase, hammer.age, hammer.contact = FLYING, 0, 0
+    hammer.height = hammer.string = string
+    hammer.earlier_squeeze = -hammer.travel
+
+
+@realtime
+def press(hammer: Record, string_travel: float) -> float:
+    """Advance a step, given how far the strike point would move alone. Returns the force."""
+    hammer_give = hammer.step**2 / hammer.mass
+    squeeze = hammer.height - hammer.string
+    free = squeeze + hammer.travel - string_travel
+    give = hammer_give + hammer.string_give
+    force = felt_force(hammer.stiffness, hammer.exponent, hammer.earlier_squeeze, free, give)
+    hammer.earlier_squeeze = squeeze
+    hammer.travel -= hammer_give * force
+    hammer.height += hammer.travel
+    hammer.string += string_travel + hammer.string_give * force
+    hammer.age += 1
+    if force > 0:
+        hammer.contact = hammer.age
+    elif squeeze <= 0 and (
+        hammer.height < -_OUT_OF_REACH or hammer.age * hammer.step > _LONGEST_FLIGHT
+    ):
+        hammer.phase = RESTING
+    return force

@@ -1,0 +1,96 @@
+"""The piano as a source for the engine."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from antinode.physics.arrays import Records
+from antinode.physics.engine.engine import Engine
+from antinode.physics.engine.memory import allocate
+from antinode.physics.engine.source import TICK
+from antinode.physics.lanes import LANES
+from antinode.physics.piano.board import tune_board
+from antinode.physics.piano.bus import tune_bus
+from antinode.physics.piano.design import Build, design, strides
+from antinode.physics.piano.scale import LOWEST_KEY
+from antinode.physics.piano.state import EDITION, READING, RECORDER, REDESIGN, STATE
+from antinode.physics.piano.tick import tick_function
+
+_edition_numbers = count(1)
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A build worked out for one sample rate. Making one takes a second or so, on any thread."""
+
+    build: Build
+    rate: int
+    record: Records
+
+    @classmethod
+    def of(cls, build: Build, rate: int, keys: range | None = None) -> "Edition":
+        """Only the given MIDI keys can sound; all of them by default."""
+        record = allocate(EDITION)
+        record["voices"], record["knock"] = design(build, rate, keys), build.knock
+        record["number"] = record["voices"]["edition"] = next(_edition_numbers)
+        return cls(build, rate, record)
+
+    @property
+    def number(self) -> int:
+        return int(self.record["number"][0])
+
+    def voice(self, key: int) -> Records:
+        """A MIDI key's voice at rest, as an array of one."""
+        return self.record["voices"][:, key - LOWEST_KEY]
+
+    def step_rate(self, key: int) -> float:
+        return self.rate / strides(self.rate)[self.voice(key)["bus"][0]]
+
+
+class PianoSource:
+    """With `recorded`, it also keeps what a replay of its latest strike needs."""
+
+    def __init__(self, edition: Edition, recorded: bool = False) -> None:
+        self.tick = tick_function()
+        self.state = allocate(STATE)
+        self.piano = self.state["piano"][0]
+        self.watched = self.state["piano"]["console"]["watched"]
+        self.recorder = allocate(RECORDER, int(recorded))
+        self.editions = {edition.number: edition}
+        """Those that the audio thread or the recorder's checkpoint may still refer to."""
+        self.state["recorder"] = self.recorder.ctypes.data if recorded else 0
+        self._probed: tuple[Records, Records] | None = None
+        console = self.piano["console"]
+        console["edition"], console["edition_number"] = edition.record.ctypes.data, edition.number
+        console["tick_seconds"] = TICK / edition.rate
+        tune_board(console["board"], edition.rate)
+        for bus, stride in zip(console["buses"], strides(edition.rate), strict=True):
+            tune_bus(bus, stride)
+
+    @property
+    def edition(self) -> Edition:
+        """The newest."""
+        return self.editions[max(self.editions)]
+
+    @property
+    def sounding(self) -> bool:
+        return bool(self.piano["console"]["board_rings"] > 0)
+
+    def redesign(self, engine: Engine, edition: Edition) -> None:
+        """Use a newer edition from each key's next strike. What rings now rings on."""
+        in_use = self.piano["console"]["edition_number"]
+        recorded = self.recorder["checkpoint"]["console"]["edition_number"]
+        self.editions = {n: old for n, old in self.editions.items() if n >= in_use or n in recorded}
+        self.editions[edition.number] = edition
+        engine.send(self, REDESIGN, payload=edition.record)
+
+    def probe(self, key: int, steps: int, shapes: bool = False) -> tuple[Records, Records]:
+        """Arrays that the key's next `steps` steps will fill: READINGs, and rows of slope."""
+        rows = int(self.edition.voice(key)["rows"][0]) if shapes else 0
+        readings, slopes = np.zeros(steps, READING), np.zeros((steps, rows, LANES), np.float32)
+        readings["hammer"] = np.nan
+        addresses = readings.ctypes.data, slopes.ctypes.data if shapes else 0
+        self.state["probe"] = (key - LOWEST_KEY, *addresses, steps, 0)
+        self._probed = readings, slopes
+        return self._probed

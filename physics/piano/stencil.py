@@ -1,0 +1,122 @@
+"""Grids and stencils for the explicit scheme.
+
+With hinged ends the modes of a grid of N intervals are exact sines, θ = nπ/N, and the scheme
+
+    u[t+1] − 2 u[t] + u[t−1] = −4 P(s) u[t],    s = sin²(θ/2) = −¼ (second difference)
+
+gives each the frequency sin²(ωk/2) = P(s), k being the time step. The textbook's P is a
+quadratic. The wide stencil takes a higher degree, and fits it to the string's true partials.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+
+from antinode.physics.arrays import Floats
+
+ACCURATE_BAND = 8000.0  # Hz
+LONG_REACH = 6  # neighbours on each side, at most: 13 taps
+CEILING = 0.985  # on P. Stability needs P < 1 − d/2, where d is the loss in a step
+_BAND = 16000.0  # Hz: one grid interval for each partial below this,
+_NYQUIST_SHARE = 0.96  # or below this share of half the step rate, where the fit is at its best
+_CENTS = 1200 / np.log(2)
+
+
+@dataclass(frozen=True)
+class Wire:
+    """What decides a string's frequencies."""
+
+    pitch: float  # Hz, of the first partial
+    inharmonicity: float
+
+    def partials(self, numbers: Floats) -> Floats:
+        b = self.inharmonicity
+        return self.pitch * numbers * np.sqrt((1 + b * numbers**2) / (1 + b))
+
+    def partials_below(self, frequency: float) -> float:
+        """The partial number, not rounded, at which the series reaches `frequency`."""
+        b = self.inharmonicity
+        harmonic = frequency / self.pitch * np.sqrt(1 + b)
+        return float(harmonic * np.sqrt(2 / (1 + np.sqrt(1 + 4 * b * harmonic**2))))
+
+
+def band(rate: float) -> float:
+    """Hertz up to which a wide stencil's grid holds partials, at this step rate."""
+    return min(_BAND, _NYQUIST_SHARE * rate / 2)
+
+
+def _powers(intervals: int, degree: int) -> Floats:
+    """s, s², … for each mode of the grid."""
+    s = np.sin(np.pi * np.arange(1, intervals) / (2 * intervals)) ** 2
+    return s[:, np.newaxis] ** np.arange(1, degree + 1)
+
+
+@lru_cache(maxsize=4096)
+def wide_polynomial(wire: Wire, intervals: int, rate: float, degree: int) -> tuple[Floats, float]:
+    """P's coefficients of s, s², …, and its worst error in cents within the accurate band.
+
+    A linear programme: least worst error, with the first partial exact and every mode stable.
+    """
+    from scipy.optimize import linprog
+
+    powers = _powers(intervals, degree)
+    true = wire.partials(np.arange(1.0, intervals))
+    angle = np.pi * np.minimum(true, band(rate)) / rate
+    target = np.sin(angle) ** 2
+    # Partials past the accurate band count less and less: they take up what freedom is left.
+    leeway = 600 if band(rate) == _BAND else 100  # Hz
+    slack = 1 + (np.maximum(true - ACCURATE_BAND, 0) / leeway) ** 2
+    cents = _CENTS / (angle * np.sin(2 * angle) * slack) * (true < band(rate))
+    floor = np.minimum(target, np.sin(np.pi * ACCURATE_BAND / rate) ** 2) / 2
+    weighted = powers * cents[:, np.newaxis]
+    error, free = np.ones((len(true), 1)), np.zeros((len(true), 1))
+    solution = linprog(
+        c=[0] * degree + [1],
+        A_ub=np.block([[weighted, -error], [-weighted, -error], [powers, free], [-powers, free]]),
+        b_ub=np.concatenate([target * cents, -target * cents, np.full(len(true), CEILING), -floor]),
+        A_eq=[[*(powers[0] / target[0]), 0]],
+        b_eq=[1],
+        bounds=(None, None),
+    )
+    if not solution.success:
+        raise ArithmeticError(f"No stable stencil for {wire} on {intervals} intervals")
+    return solution.x[:-1], float(solution.x[-1])
+
+
+def textbook_polynomial(wire: Wire, intervals: int, rate: float) -> Floats | None:
+    """λ² s + 4μ² s², with the tension touched up to keep the pitch; None if it is unstable."""
+    b = wire.inharmonicity
+    courant = 2 * intervals * wire.pitch / np.sqrt(1 + b) / rate
+    bending = b * (2 * courant * intervals / np.pi) ** 2
+    powers = _powers(intervals, 2)
+    tension = (np.sin(np.pi * wire.pitch / rate) ** 2 - bending * powers[0, 1]) / powers[0, 0]
+    polynomial = np.array([tension, bending])
+    return polynomial if (powers @ polynomial).max() <= CEILING else None
+
+
+def grid_frequencies(polynomial: Floats, intervals: int, rate: float) -> Floats:
+    """Hertz of every mode of the lossless scheme."""
+    return rate / np.pi * np.arcsin(np.sqrt(_powers(intervals, len(polynomial)) @ polynomial))
+
+
+def slope_taps(polynomial: Floats) -> Floats:
+    """The a[r] that make −4 P(s) u equal Σ a[r] (w[i+r] − w[i−1−r]), where w[i] = u[i+1] − u[i].
+
+    Differences of slopes vanish exactly on a straight string, in float32 too, so the lowest
+    partials keep their pitch although their P is only 1e-5.
+    """
+    taps = np.zeros(LONG_REACH)
+    for power, coefficient in enumerate(polynomial, start=1):
+        for r in range(power):
+            taps[r] += coefficient * (-1) ** r * comb(2 * power - 1, power + r) / 4 ** (power - 1)
+    return taps
+
+
+def bridge_taps(taps: Floats) -> Floats:
+    """Weights on the last slopes that give the scheme's own force on the bridge.
+
+    The energy that leaves the string is exactly this force times the bridge's movement.
+    """
+    return 2 * np.cumsum(taps[::-1])[::-1] - taps

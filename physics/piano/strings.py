@@ -1,0 +1,129 @@
+"""The tuned kernel: a unison's stiff, lossy strings, stepped in vector lanes.
+
+    v[i] ← (1 − air) v[i] + wire (v[i+1] − 2 v[i] + v[i−1]) + Σ a[r] (w[i+r] − w[i−1−r]) + felt
+    w[i] ← w[i] + v[i+1] − v[i]
+
+w is the slope and v the velocity (see `voice`). The strings share one end on a bridge that gives
+way in proportion to their summed force. `plain` is the same scheme without the tuning.
+"""
+
+from collections.abc import Callable
+
+from antinode.physics.arrays import Floats, Record
+from antinode.physics.compiled import realtime
+from antinode.physics.lanes import LANES, load, shuffler, splat, store, total
+from antinode.physics.piano.hammer import meet, press
+from antinode.physics.piano.voice import ARMED, EDGE, FLYING, RESTING
+
+BRIDGE, FELT = 0, 1  # rows of `forces`
+
+
+@realtime
+def _strike_point_height(voice: Record) -> float:
+    height = 0.0
+    for string in range(voice.width):
+        displacement = 0.0
+        for lane in range(string, LANES, voice.width):
+            for row in range(voice.rows):
+                height += voice.spread[row, lane] * displacement
+                displacement += voice.slope[EDGE + row, lane]
+    return height
+
+
+@realtime
+def _apply_hammer(voice: Record) -> float:
+    hammer, v, spread = voice.hammer, voice.velocity, voice.spread
+    if hammer.phase == ARMED:
+        hammer.wait -= 1
+        if hammer.wait < 0:
+            meet(hammer, _strike_point_height(voice))
+    if hammer.phase != FLYING:
+        return 0.0
+    travel = splat(0.0)
+    for row in range(voice.rows):
+        travel += load(spread, row) * load(v, EDGE + row)
+    force = press(hammer, total(travel))
+    if force:
+        push = splat(force * voice.point_give)
+        for row in range(voice.rows):
+            store(v, EDGE + row, load(v, EDGE + row) + push * load(spread, row))
+    return force
+
+
+def _stepper(width: int, reach: int) -> Callable[[Record, Floats, int, int], None]:
+    """The kernel for one folding and one stencil, both of which are constants in it."""
+    # Across a fold a row continues in the next segment's lanes; past an end it takes `beyond`.
+    from_previous = shuffler([*range(LANES, LANES + width), *range(LANES - width)])
+    from_next = shuffler([*range(width, LANES), *range(2 * LANES - width, 2 * LANES)])
+
+    @realtime
+    def step(voice: Record, forces: Floats, start: int, stop: int) -> None:
+        w, v, taps, end = voice.slope, voice.velocity, voice.taps, EDGE + voice.rows
+        keep = splat(1 - voice.air_loss - voice.damping - 2 * voice.wire_loss)
+        share, zero = splat(voice.wire_loss), splat(0.0)
+        bridge_give = splat(-voice.bridge_give) * load(voice.present, 0)
+        for n in range(start, stop):
+            pull = zero
+            for r in range(reach):  # a hinged end mirrors the slopes
+                first, last = load(w, EDGE + r), load(w, end - 1 - r)
+                store(w, EDGE - 1 - r, from_previous(last, first))
+                store(w, end + r, from_next(first, last))
+                pull += load(voice.bridge_taps, r) * last
+            force = forces[BRIDGE, n] = total(pull)
+
+            here = load(v, EDGE)
+            before = from_previous(load(v, end - 1), zero - load(v, EDGE + 1))
+            store(v, end, from_next(here, zero))
+            for i in range(EDGE, end, 2):  # two rows at a time share their loads
+                after, later = load(v, i + 1), load(v, i + 2)
+                new = keep * here + share * (before + after)
+                next_new = keep * after + share * (here + later)
+                for r in range(reach):
+                    tap = load(taps, r)
+                    new += tap * (load(w, i + r) - load(w, i - 1 - r))
+                    next_new += tap * (load(w, i + 1 + r) - load(w, i - r))
+                store(v, i, new)
+                store(v, i + 1, next_new)
+                before, here = after, later
+
+            forces[FELT, n] = 0.0 if voice.hammer.phase == RESTING else _apply_hammer(voice)
+
+            here = load(v, EDGE)
+            store(v, end, from_next(here, zero - bridge_give * splat(force)))
+            for i in range(EDGE, end):
+                after = load(v, i + 1)
+                store(w, i, load(w, i) + (after - here))
+                here = after
+
+    return step
+
+
+_single = _stepper(1, 6)
+_bichord_5, _bichord_6 = _stepper(2, 5), _stepper(2, 6)
+_trichord_3, _trichord_4, _trichord_5 = _stepper(4, 3), _stepper(4, 4), _stepper(4, 5)
+
+
+@realtime
+def ring(voice: Record, forces: Floats, start: int, stop: int) -> None:
+    """Take steps `start` to `stop`, writing each one's bridge and felt force, in newtons."""
+    if voice.width == 1:
+        _single(voice, forces, start, stop)
+    elif voice.width == 2 and voice.reach == 5:
+        _bichord_5(voice, forces, start, stop)
+    elif voice.width == 2:
+        _bichord_6(voice, forces, start, stop)
+    elif voice.reach == 3:
+        _trichord_3(voice, forces, start, stop)
+    elif voice.reach == 4:
+        _trichord_4(voice, forces, start, stop)
+    else:
+        _trichord_5(voice, forces, start, stop)
+
+
+@realtime
+def motion(voice: Record) -> float:
+    """Σ velocity² over the unison."""
+    squares = splat(0.0)
+    for i in range(EDGE, EDGE + voice.rows):
+        squares += load(voice.velocity, i) * load(voice.velocity, i)
+    return total(squares)
