@@ -1,5 +1,6 @@
 """What the window expects of a room."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -38,6 +39,17 @@ class Room(QWidget):
 
     def sustain(self, depth: float) -> None:
         """The sustain pedal moves, from 0 (up) to 1."""
+
+    def keys_down(self) -> set[int]:
+        """The keys that the small keyboard should light, besides those that the user holds."""
+        return set()
+
+    def show_note_names(self, shown: bool) -> None:
+        """Told before every picture."""
+
+    def open_file(self, path: Path) -> None:
+        """Open a file with one of the suffixes on this room's `Door`, or raise AntinodeError."""
+        raise NotImplementedError
 
     def silenced(self) -> None:
         """The window has sent SILENCE to every source: forget whatever was held or playing."""

@@ -37,3 +37,8 @@ def is_black(key: int) -> bool:
 def pitch(key: float) -> float:
     """Hertz in equal temperament with A4 at 440."""
     return 440 * 2 ** ((key - 69) / 12)
+
+
+def touch_velocity(nearness: float) -> int:
+    """The MIDI velocity of a click on a key, from 0 at its back to 1 at its front."""
+    return round(30 + 85 * min(max(nearness, 0), 1))

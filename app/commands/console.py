@@ -18,6 +18,14 @@ Settings = Annotated[
     Parameter(name="--set", negative=(), help="NAME=VALUE, in SI units; repeatable."),
 ]
 Output = Annotated[Path, Parameter(name=("--output", "-o"), help="The file to write.")]
+Rate = Annotated[int, Parameter(help="The file's sample rate in Hz, from 22050 to 192000.")]
+CardRate = Annotated[
+    int | None, Parameter(help="The sound card's sample rate in Hz; by default its own.")
+]
+Device = Annotated[str, Parameter(show_default=False, help="Part of the name of a sound output.")]
+Latency = Annotated[
+    float | None, Parameter(help="Seconds of sound that the card keeps in hand; by default 0.018.")
+]
 
 _errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 

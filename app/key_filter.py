@@ -1,0 +1,41 @@
+"""Takes the playing keys from Qt before any widget sees them."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+
+from antinode.app.computer_keys import ComputerKeys, place
+
+_MODIFIER = Qt.KeyboardModifier
+_COMMANDING = _MODIFIER.ControlModifier | _MODIFIER.AltModifier | _MODIFIER.MetaModifier
+
+
+class KeyFilter(QObject):
+    """Install on the application. Letters go to a text field, menu or dialog while one is in use."""
+
+    def __init__(self, keys: ComputerKeys, window: QWidget) -> None:
+        super().__init__(window)
+        self._keys = keys
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            if watched is self._window and event.type() == QEvent.Type.WindowDeactivate:
+                self._keys.release_all()
+            return False
+        label = place(event.nativeScanCode(), event.nativeVirtualKey(), event.key())
+        if not label or event.type() == QEvent.Type.ShortcutOverride:
+            return False
+        playing = not (event.modifiers() & _COMMANDING or self._typing())
+        if event.isAutoRepeat():
+            return playing
+        if event.type() == QEvent.Type.KeyRelease:
+            self._keys.release(label)
+        elif playing:
+            self._keys.press(label)
+        return playing
+
+    @staticmethod
+    def _typing() -> bool:
+        field = isinstance(QApplication.focusWidget(), QLineEdit | QAbstractSpinBox)
+        return bool(field or QApplication.activePopupWidget() or QApplication.activeModalWidget())

@@ -1,0 +1,55 @@
+"""Opening the window, from a command."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from antinode.app.system_libraries import require_desktop
+
+if TYPE_CHECKING:
+    from antinode.app.sound_output import SoundOutput
+
+_SIZE = (1440, 900)  # pixels, or as much of that as the screen has
+
+
+def launch(
+    room: str,
+    opened: Callable[[Any], object] | None = None,
+    device: str = "",
+    rate: int | None = None,
+    latency: float | None = None,
+) -> int:
+    """Run the window until it is closed. `opened` gets the room once that can be played."""
+    require_desktop()
+    from PySide6.QtCore import QSize
+    from PySide6.QtWidgets import QApplication
+
+    from antinode.app.style import apply_theme
+    from antinode.app.window import Window
+
+    def open_output() -> "SoundOutput":
+        from antinode.app.sound_output import SoundOutput
+
+        return SoundOutput(device, rate, latency)
+
+    application = QApplication(["antinode"])
+    apply_theme(application)
+    window = Window(open_output)
+    failures: list[Exception] = []
+    window.failed.connect(failures.append)
+    window.failed.connect(window.close)
+    window.resize(QSize(*_SIZE).boundedTo(window.screen().availableSize()))
+    window.enter(room, opened)
+    window.show()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    application.exec()
+    if failures:
+        raise failures[0]
+    if threading.active_count() > 1:
+        # A compilation cannot be interrupted, and would crash an interpreter that is shutting down.
+        sys.stdout.flush()
+        os._exit(0)
+    return 0

@@ -1,0 +1,3 @@
+"""The Piano room."""
+
+__all__: list[str] = []

@@ -1,0 +1,117 @@
+"""Builds each room when it is first shown, and connects it to the engine, without freezing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QProgressBar, QStackedWidget
+
+from antinode.app.background import Background
+from antinode.app.room import Room
+from antinode.app.widgets.controls import column, label, row
+
+if TYPE_CHECKING:
+    from antinode.physics.engine.engine import Engine
+
+_STAGES = (
+    "Loading",
+    "Building the instrument",
+    "Compiling its physics for this computer. The first start takes half a minute.",
+)
+
+
+@dataclass(frozen=True)
+class Door:
+    """A room that has not been imported yet."""
+
+    title: str
+    target: str  # "module:class"
+    suffixes: tuple[str, ...] = ()  # of the files that it opens
+
+
+class RoomStack(QStackedWidget):
+    """Shows the wanted room, or progress towards it."""
+
+    built = Signal(object)
+
+    def __init__(self, doors: dict[str, Door], make_engine: Callable[[], "Engine"]) -> None:
+        super().__init__()
+        self.engine: Engine | None = None
+        self.rooms: dict[str, Room] = {}
+        self.wanted = ""
+        self._doors, self._make_engine = doors, make_engine
+        self._connected: set[str] = set()
+        self._errands: list[tuple[str, Callable[[Any], object]]] = []
+        self._background = Background()
+        self._stage = label(tone="muted", wrap=True)
+        self._stage.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        bar = QProgressBar(maximum=0, textVisible=False)
+        bar.setFixedSize(320, 6)
+        self._waiting = column(None, self._stage, row(None, bar, None), None, spacing=14)
+        self.addWidget(self._waiting)
+
+    @property
+    def room(self) -> Room | None:
+        """The room on show, once it can be played."""
+        return self.rooms[self.wanted] if self.wanted in self._connected else None
+
+    @property
+    def busy(self) -> bool:
+        return self._background.busy
+
+    def enter(self, name: str, errand: Callable[[Any], object] | None = None) -> None:
+        """Show a room, and hand it to `errand` when it is ready."""
+        self.wanted = name
+        if errand:
+            self._errands.append((name, errand))
+        self.setCurrentWidget(self.room or self._waiting)
+
+    def replace_engine(self) -> None:
+        """Make a new engine, as a new sample rate needs, and connect the rooms afresh."""
+        self.engine = None
+        self._connected.clear()
+        self.setCurrentWidget(self._waiting)
+
+    def poll(self) -> None:
+        """Take the next step towards the wanted room."""
+        self._background.poll()
+        name = self.wanted
+        if room := self.room:
+            self.setCurrentWidget(room)
+            for errand in [errand for errand in self._errands if errand[0] == name]:
+                self._errands.remove(errand)
+                errand[1](room)
+        elif self._background.busy or not name:
+            return
+        elif name not in self.rooms:
+            self._stage.setText(_STAGES[0])
+            target = self._doors[name].target
+            self._background.submit(lambda: resolve_name(target), lambda k: self._build(name, k))
+        else:
+            self._stage.setText(_STAGES[2])
+            self._prepare(name)
+
+    def _build(self, name: str, kind: type[Room]) -> None:
+        self._stage.setText(_STAGES[1])
+        self._stage.repaint()
+        room = self.rooms[name] = kind()
+        self.addWidget(room)
+        self.built.emit(room)
+
+    def _prepare(self, name: str) -> None:
+        room, existing = self.rooms[name], self.engine
+
+        def work() -> "Engine":
+            engine = existing or self._make_engine()
+            room.prepare(engine.rate)
+            return engine
+
+        def connect(engine: "Engine") -> None:
+            if self.engine is existing:  # otherwise it was replaced meanwhile
+                self.engine = engine
+                room.connect_engine(engine)
+                self._connected.add(name)
+
+        self._background.submit(work, connect)

@@ -1,0 +1,25 @@
+"""The one table of shortcuts. Bare letters belong to notes."""
+
+SHORTCUTS = {
+    "Open": "Ctrl+O",
+    "Quit": "Ctrl+Q",
+    "Mute": "Ctrl+M",
+    "All notes off": "Esc",
+    "Note names": "Ctrl+N",
+    "Play or pause the score": "Ctrl+P",
+    "Slow motion": "Ctrl+T",
+    "Laboratory": "Ctrl+L",
+    "Undo": "Ctrl+Z",
+    "Redo": "Ctrl+Shift+Z",
+    "Keys and mouse": "F1",
+}
+
+PLAYING = {
+    "Play an octave": "A W S E D F T G Y H U J K (the keys in those places on any layout)",
+    "Octave down, up": "Z, X",
+    "Sustain": "Space",
+    "Strike": "Click a key, harder nearer its front, or click the head or plate",
+    "Orbit": "Drag anywhere else",
+    "Pan": "Drag with the right button, or with Shift",
+    "Zoom": "Wheel or pinch",
+}

@@ -1,0 +1,46 @@
+"""Names the packages that a Linux desktop lacks. Without this, Qt aborts and VTK crashes."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Mapping
+
+from antinode.physics.errors import AntinodeError
+
+# Library: its package on Debian and Ubuntu. `run` installs the same ones.
+WINDOW_LIBRARIES = {
+    "libGL.so.1": "libgl1",
+    "libEGL.so.1": "libegl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+}
+
+
+def missing_packages(libraries: Mapping[str, str]) -> list[str]:
+    missing = []
+    for library, package in libraries.items():
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            missing.append(package)
+    return missing
+
+
+def require_desktop() -> None:
+    if sys.platform != "linux":
+        return
+    if missing := missing_packages(WINDOW_LIBRARIES):
+        remedy = f"sudo apt install {' '.join(missing)}"
+        raise AntinodeError(f"The window needs system libraries that are missing. Run: {remedy}")
+    if not os.environ.get("DISPLAY"):
+        raise AntinodeError(
+            "There is no display for the window: DISPLAY is not set. Run it on a desktop, or use "
+            "antinode render or antinode screenshot, which need none."
+        )
+    os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # VTK draws through X11, also under Wayland

@@ -1,0 +1,3 @@
+"""Controls that the rooms share."""
+
+__all__: list[str] = []

@@ -1,0 +1,91 @@
+"""A plot in the house style, which the user can save as a picture or as CSV."""
+
+import csv
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
+
+from antinode.app.widgets.controls import button, complain, label, row
+from antinode.models.files import output_format, replacing
+from antinode.physics.errors import AntinodeError
+from antinode.scene import theme
+
+pg.setConfigOptions(background=theme.BACKGROUND, foreground=theme.MUTED, antialias=True)
+
+
+class Plot(QWidget):
+    """Axis titles carry their units, as in "Time (ms)". `item` is the pyqtgraph PlotItem."""
+
+    def __init__(self, title: str, x: str, y: str, legend: bool = False) -> None:
+        super().__init__()
+        self.title = label(title)
+        self.caption = label(tone="muted")
+        self._axes = x, y
+        self._curves: dict[str, Any] = {}
+        self.view = pg.PlotWidget()
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.setMinimumHeight(90)
+        self.item = self.view.getPlotItem()
+        self.item.setMenuEnabled(False)
+        self.item.showGrid(x=True, y=True, alpha=0.12)
+        for side, text in (("bottom", x), ("left", y)):
+            self.item.setLabel(side, text)
+            self.item.getAxis(side).enableAutoSIPrefix(False)
+        if legend:
+            self.item.addLegend(offset=(-4, 2), verSpacing=-7, labelTextColor=theme.MUTED)
+        self._cursor = pg.InfiniteLine(pen=theme.TEXT)
+        self._cursor.hide()
+        self.item.addItem(self._cursor, ignoreBounds=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        save = button("Save…", "Save this plot as a picture or as CSV", self._ask_where)
+        layout.addWidget(row(self.title, self.caption, None, save))
+        layout.addWidget(self.view, 1)
+
+    def draw(
+        self, name: str, x: ArrayLike, y: ArrayLike, colour: str = theme.ACCENT, dots: bool = False
+    ) -> Any:
+        """Add or update the curve of that name, and return it."""
+        if name not in self._curves:
+            marks = {"symbol": "o", "symbolSize": 4, "symbolBrush": colour, "symbolPen": None}
+            style = {"pen": None, **marks} if dots else {"pen": colour}
+            self._curves[name] = self.item.plot(name=name, **style)
+        self._curves[name].setData(x, y)
+        return self._curves[name]
+
+    def erase(self, name: str) -> None:
+        if name in self._curves:
+            self.item.removeItem(self._curves.pop(name))
+
+    def show_cursor(self, x: float | None) -> None:
+        self._cursor.setVisible(x is not None)
+        self._cursor.setValue(x or 0)
+
+    def save(self, path: Path) -> None:
+        """As .png, or as .csv with two columns for each curve."""
+        suffix = output_format(path, (".png", ".csv"))
+        with replacing(path) as draft:
+            if suffix == ".png":
+                if not self.view.grab().save(str(draft)):
+                    raise OSError("the picture could not be stored")
+                return
+            with draft.open("w", newline="", encoding="utf-8-sig") as file:
+                table = csv.writer(file)
+                table.writerow(f"{name}: {axis}" for name in self._curves for axis in self._axes)
+                columns = (c for curve in self._curves.values() for c in curve.getOriginalDataset())
+                table.writerows(zip_longest(*(() if c is None else c.tolist() for c in columns)))
+
+    def _ask_where(self) -> None:
+        kinds = {"Picture (*.png)": ".png", "Table (*.csv)": ".csv"}
+        name, kind = QFileDialog.getSaveFileName(self, "Save plot", "", ";;".join(kinds))
+        if name:
+            try:
+                self.save(Path(name if Path(name).suffix else name + kinds[kind]))
+            except AntinodeError as error:
+                complain(self, error)
