@@ -11,6 +11,7 @@ from antinode.physics.errors import AntinodeError
 
 # Name: "module:function" under antinode.app.commands. A module loads when its command is run.
 COMMANDS = {
+    "screenshot": "screenshot:screenshot",
     "check": "measure:check",
     "bench": "measure:bench",
 }

@@ -1,0 +1,42 @@
+"""`antinode screenshot`."""
+
+import re
+from pkgutil import resolve_name
+
+from antinode.app.commands.console import Output
+from antinode.models.files import output_format, replacing
+from antinode.physics.errors import InputError
+
+# Name: a `View` of scene/stills.py, as "module:function". It fills a plotter and returns a `Pose`.
+VIEWS: dict[str, str] = {}
+
+_SIDES = (16, 8192)  # pixels
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
+    if not found or not all(_SIDES[0] <= int(side) <= _SIDES[1] for side in found.groups()):
+        limits = f"each from {_SIDES[0]} to {_SIDES[1]}"
+        raise InputError(f"--size {text}: give width and height in pixels, {limits}, as 1600x900.")
+    return int(found[1]), int(found[2])
+
+
+def screenshot(view: str, *, output: Output, size: str = "1600x900") -> None:
+    """Draw a view at best quality into a PNG file. Needs no display.
+
+    Parameters
+    ----------
+    view
+        piano, keyboard, strings, top, cutaway, drum or plate.
+    size
+        Width and height in pixels.
+    """
+    name = view.strip().lower()
+    if name not in VIEWS:
+        raise InputError(f"There is no view {view}: choose from {', '.join(VIEWS)}.")
+    width, height = parse_size(size)
+    output_format(output, [".png"])
+    with replacing(output) as draft:
+        from antinode.scene.stills import photograph
+
+        photograph(resolve_name(VIEWS[name]), width, height).save(draft, optimize=True)
