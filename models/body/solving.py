@@ -1,0 +1,51 @@
+"""Solving a body, and what a user should know about the result."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.outline import Outline
+
+FIRST_MODES = 16  # that the window shows at once
+DEFAULT_MODES = 128  # that follow them
+_SHEAR_FACTOR = 5 / 6  # Reissner's
+_THICK = 0.03  # the fall in frequency, half a semitone, from which a plate counts as thick
+_ROUGH = 2 ** (5 / 600) - 1  # 5 cents, as an error in the eigenvalue
+
+
+def solve_body(outline: Outline, body: BodyParameters, count: int = FIRST_MODES) -> Modes:
+    """The lowest modes of the outline at the body's size. Raises `InputError` if it cannot."""
+    from antinode.physics.modal.solver import solve
+
+    return solve(body.sized(outline), body.form, count, body.resolution)
+
+
+def first_then_all(outline: Outline, body: BodyParameters, count: int) -> Iterator[Modes]:
+    """The first modes at once, then all of them in one new solve."""
+    yield solve_body(outline, body, min(count, FIRST_MODES))
+    if count > FIRST_MODES:
+        yield solve_body(outline, body, count)
+
+
+def cautions(modes: Modes, body: BodyParameters) -> list[str]:
+    """A sentence for each reason to doubt these frequencies."""
+    found = []
+    if modes.error > _ROUGH:
+        found.append(
+            f"The mesh is coarse for these modes: they may be {600 * np.log2(1 + modes.error):.0f} "
+            "cents out. Raise mesh_density or order."
+        )
+    if body.body == "plate":
+        # Mindlin's plate, to first order in thickness × wavenumber: shear, then rotary inertia.
+        softness = body.solid.plane_modulus / (_SHEAR_FACTOR * body.solid.shear_modulus) + 1
+        fall = 1 - (1 + np.sqrt(modes.eigenvalues) * body.thickness**2 / 12 * softness) ** -0.5
+        if fall[-1] > _THICK:
+            first = int(np.argmax(fall > _THICK))
+            found.append(
+                f"At {body.thickness * 1000:g} mm this plate is too thick for thin-plate theory: "
+                f"from mode {first + 1} up, a real one rings {fall[first]:.0%} or more lower. "
+                "Make it thinner or larger."
+            )
+    return found

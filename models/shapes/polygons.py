@@ -1,0 +1,129 @@
+"""Outlines from points: checked, repaired where they cross themselves, and with holes cut."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from antinode.models.shapes.corners import by_angle_rule, without_idle_vertices
+from antinode.models.shapes.drawing import Drawing
+from antinode.physics.arrays import Floats
+from antinode.physics.errors import InputError
+from antinode.physics.modal.outline import Loop, Outline
+
+MOST_VERTICES = 50_000
+MOST_LOOPS = 500
+SIZES = (1e-6, 1e6)  # m, the least and the most that an outline may measure
+_FARTHEST = 1e9  # sizes from the origin, beyond which its coordinates have too few digits left
+_MOST_CROSSINGS = 2000
+_CRUMB = 1e-9  # of the size squared: smaller parts and holes are rounding errors
+_NO_AREA = "The outline has no area: give at least three points that are not in one line."
+
+
+def checked_points(points: ArrayLike) -> Floats:
+    """As an array (points, 2), if they are within the limits."""
+    array = np.asarray(points, dtype=float).reshape(-1, 2)
+    if len(array) > MOST_VERTICES:
+        raise InputError(
+            f"The outline has {len(array)} vertices: simplify it to {MOST_VERTICES} or fewer."
+        )
+    if not np.isfinite(array).all():
+        index = np.flatnonzero(~np.isfinite(array).all(axis=1))[0]
+        x, y = array[index]
+        raise InputError(f"Vertex {index + 1} is ({x:g}, {y:g}): give two finite numbers.")
+    if len(array) < 3 or (array == array[0]).all():
+        raise InputError(_NO_AREA)
+    size = np.ptp(array / 2, axis=0).max().item() * 2
+    if not SIZES[0] <= size <= SIZES[1]:
+        raise InputError(
+            f"The outline is {size:g} m across: scale it to between {SIZES[0]:g} and {SIZES[1]:g} m."
+        )
+    if np.abs(array).max() > _FARTHEST * size:
+        raise InputError("The outline is too far from the origin for its size: move it nearer.")
+    return array
+
+
+def _refuse_scribbles(geometry: shapely.Geometry) -> None:
+    """Repair takes time in step with the crossings, which can go as the vertices squared."""
+    rings = [shapely.get_coordinates(r) for r in shapely.get_rings(shapely.get_parts(geometry))]
+    ends = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
+    sides = shapely.linestrings(ends[(ends[:, 0] != ends[:, 1]).any(axis=1)])
+    tree, crossings, batch = shapely.STRtree(sides), 0, 64
+    for start in range(0, len(sides), batch):
+        crossings += tree.query(sides[start : start + batch], predicate="crosses").shape[1] // 2
+        if crossings > _MOST_CROSSINGS:
+            raise InputError(
+                f"The outline crosses itself more than {_MOST_CROSSINGS} times: "
+                "list its points in order round the edge."
+            )
+
+
+def _repaired(geometry: shapely.Geometry) -> tuple[shapely.Geometry, tuple[str, ...]]:
+    if geometry.is_valid:
+        return geometry, ()
+    _refuse_scribbles(geometry)
+    fault, *place = re.split(r"[\[ ](?=[-\d])|\]", shapely.is_valid_reason(geometry))[:3]
+    near = f" near ({float(place[0]):.4g}, {float(place[1]):.4g})" if len(place) == 2 else ""
+    if "intersection" in fault:
+        repair = f"The outline crossed itself{near}, and was replaced by what it encloses."
+    else:
+        repair = f"The loops did not nest{near}, and were replaced by what they enclose."
+    return shapely.make_valid(geometry, method="structure", keep_collapsed=False), (repair,)
+
+
+def _outline(rings: list[Floats], curves: bool) -> Outline:
+    if curves:
+        smooth = Outline(tuple(by_angle_rule(ring) for ring in rings))
+        if smooth.polygon.is_valid:
+            return smooth
+    return Outline(tuple(Loop.polygon(ring) for ring in rings))
+
+
+def from_geometry(geometry: shapely.Geometry, curves: bool = True) -> Drawing:
+    """From shapely polygons. With `curves`, the angle rule decides which vertices are corners."""
+    size = np.ptp(checked_points(shapely.get_coordinates(geometry)), axis=0).max()
+    if (loops := len(shapely.get_rings(shapely.get_parts(geometry)))) > MOST_LOOPS:
+        raise InputError(f"The outline has {loops} loops: simplify it to {MOST_LOOPS} or fewer.")
+    geometry, repairs = _repaired(geometry)
+    parts = []
+    for part in shapely.get_parts(geometry):
+        if isinstance(part, shapely.Polygon) and part.area > _CRUMB * size**2:
+            rings = [
+                r for r in shapely.get_rings(part) if shapely.Polygon(r).area > _CRUMB * size**2
+            ]
+            points = [without_idle_vertices(shapely.get_coordinates(r)[:-1]) for r in rings]
+            if len(points[0]) >= 3:
+                parts.append(_outline([ring for ring in points if len(ring) >= 3], curves))
+    if not parts:
+        raise InputError(_NO_AREA)
+    return Drawing(tuple(sorted(parts, key=lambda part: -part.area)), repairs)
+
+
+def polygon(points: ArrayLike, holes: Sequence[ArrayLike] = (), curves: bool = False) -> Drawing:
+    """Straight sides between points (n, 2), either way round, closed or not."""
+    rim, *cuts = (checked_points(ring) for ring in (points, *holes))
+    return from_geometry(shapely.Polygon(rim, cuts), curves)
+
+
+def from_loops(loops: Sequence[Loop]) -> Drawing:
+    """From a rim and its holes. They keep their exact curves unless they need repair."""
+    outline = Outline(tuple(loops))
+    checked_points(np.vstack([loop.points for loop in loops]))
+    if outline.polygon.is_valid and outline.area > _CRUMB * outline.size**2:
+        return Drawing((outline,))
+    return from_geometry(outline.polygon)
+
+
+def cut_hole(outline: Outline, hole: Outline) -> Drawing:
+    """Cut along the rim of `hole`. Across the body's edge, that takes a bite out of it."""
+    cutter = shapely.Polygon(hole.rim.flattened)
+    if outline.polygon.contains_properly(cutter):
+        return from_loops([*outline.loops, hole.rim])
+    if not outline.polygon.intersection(cutter).area:
+        raise InputError("The hole misses the body: draw it inside the outline.")
+    if (rest := outline.polygon.difference(cutter)).is_empty:
+        raise InputError("The hole would remove the whole body: draw a smaller one.")
+    drawing = from_geometry(rest)
+    return Drawing(drawing.parts, ("The hole crossed an edge, and now opens on to it.",))

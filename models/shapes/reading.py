@@ -1,0 +1,99 @@
+"""The outline that a built-in's name or a file stands for."""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from antinode.models.shapes.built_in import BUILT_IN
+from antinode.models.shapes.drawing import Drawing
+from antinode.models.shapes.polygons import MOST_LOOPS, checked_points, from_geometry
+from antinode.models.shapes.table import read_points
+from antinode.physics.arrays import Floats
+from antinode.physics.errors import InputError
+
+MOST_BYTES = 5_000_000
+_DEEPEST_WKT = 16  # brackets
+_WKT_EXAMPLE = "write it like POLYGON ((0 0, 1 0, 0 1, 0 0))"
+
+
+def _text(path: Path) -> str:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise InputError("It is not UTF-8 text: save it again as UTF-8.")
+    if not text.strip():
+        raise InputError("The file is empty: give it an outline.")
+    return text
+
+
+def _nested(rings: list[Floats]) -> Drawing:
+    """Cut lines: a loop inside one other is a hole, and a loop inside that is a part again."""
+    if len(rings) > MOST_LOOPS:
+        raise InputError(f"It has {len(rings)} loops: simplify it to {MOST_LOOPS} or fewer.")
+    areas = [shapely.Polygon(checked_points(ring)) for ring in rings]
+    if len(areas) > 1 and shapely.is_valid(areas).all():
+        return from_geometry(reduce(shapely.symmetric_difference, areas))
+    rim, *holes = sorted(rings, key=lambda ring: -np.ptp(ring, axis=0).prod())
+    return from_geometry(shapely.Polygon(rim, holes))
+
+
+def _read_csv(path: Path) -> Drawing:
+    """A loop ends where its first point comes again; the rows after that start another."""
+    points = checked_points(read_points(_text(path)))
+    points = points[np.append(True, np.diff(points, axis=0).any(axis=1))]
+    rings, start = [], 0
+    for index, point in enumerate(rows := points.tolist()):
+        if index > start + 2 and point == rows[start] and len(rows) - index > 3:
+            rings.append(points[start:index])
+            start = index + 1
+    return _nested([*rings, points[start:]])
+
+
+def _read_wkt(path: Path) -> Drawing:
+    text = re.sub(r"^\s*SRID=\d+;", "", _text(path), flags=re.IGNORECASE).strip().strip('";')
+    brackets = np.array([1 if mark == "(" else -1 for mark in re.findall("[()]", text)])
+    if np.cumsum(brackets).max(initial=0) > _DEEPEST_WKT:
+        raise InputError(f"Its brackets nest more than {_DEEPEST_WKT} deep: {_WKT_EXAMPLE}.")
+    try:
+        with np.errstate(all="ignore"):
+            pieces = np.array([shapely.from_wkt(text, on_invalid="fix")])
+    except (shapely.errors.ShapelyError, NotImplementedError):
+        pieces = np.array([None])
+    if pieces[0] is None:
+        raise InputError(f"It is not a WKT polygon: {_WKT_EXAMPLE}.")
+    checked_points(shapely.get_coordinates(pieces))
+    while (shapely.get_type_id(pieces) >= shapely.GeometryType.MULTIPOINT).any():
+        pieces = shapely.get_parts(pieces)
+    pieces = shapely.force_2d(pieces[~shapely.is_empty(pieces)])
+    if len(areas := pieces[shapely.get_dimensions(pieces) == 2]):
+        return from_geometry(shapely.multipolygons(areas))
+    if len(lines := pieces[shapely.get_dimensions(pieces) == 1]):
+        return _nested([shapely.get_coordinates(line) for line in lines])
+    raise InputError(f"It holds only points: {_WKT_EXAMPLE}.")
+
+
+READERS: dict[str, Callable[[Path], Drawing]] = {".wkt": _read_wkt, ".csv": _read_csv}
+
+
+def load_shape(shape: str | Path) -> Drawing:
+    """A built-in outline by its name in any letter case, or the outline in a file."""
+    if built_in := BUILT_IN.get(str(shape).strip().lower().replace("_", "-")):
+        return Drawing((built_in(),))
+    path = Path(shape)
+    if path.suffix.lower() not in READERS:
+        raise InputError(
+            f"{shape} is not a shape: give a {' or '.join(READERS)} file, "
+            f"or one of {', '.join(BUILT_IN)}."
+        )
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"It is over {MOST_BYTES // 10**6} MB: simplify the outline.")
+        return READERS[path.suffix.lower()](path)
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise InputError(f"Cannot read {path}: {cause}. Check the name and the folder.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,0 +1,68 @@
+"""Sheet materials: their stiffness with and across the grain, their density and their loss."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from antinode.physics.arrays import Floats
+
+_LOSS_REFERENCE = 1000.0  # Hz
+
+
+@dataclass(frozen=True)
+class Material:
+    """Orthotropic in the plane of the sheet; `isotropic` makes the special case."""
+
+    density: float  # kg/m³
+    modulus: float  # Pa, Young's, along the grain
+    cross_modulus: float  # Pa, across it
+    shear_modulus: float  # Pa
+    poisson: float  # contraction across the grain for a stretch along it
+    loss: float  # loss factor at 1 kHz
+    loss_slope: float  # the power of frequency by which it rises
+
+    @classmethod
+    def isotropic(
+        cls, density: float, modulus: float, poisson: float, loss: float, loss_slope: float
+    ) -> Self:
+        shear = modulus / (2 * (1 + poisson))
+        return cls(density, modulus, modulus, shear, poisson, loss, loss_slope)
+
+    @property
+    def plane_modulus(self) -> float:
+        """Pa along the grain of a sheet that cannot contract sideways: E / (1 − ν²) if isotropic."""
+        return self.modulus / (1 - self.poisson**2 * self.cross_modulus / self.modulus)
+
+    def moduli(self, grain: float = 0.0) -> Floats:
+        """Stress from the strains xx, yy and 2xy, divided by `plane_modulus`.
+
+        The grain runs at that angle to the x axis, in radians.
+        """
+        across = self.cross_modulus / self.modulus
+        coupling, shear = self.poisson * across, self.shear_modulus / self.plane_modulus
+        aligned = np.array([[1, coupling, 0], [coupling, across, 0], [0, 0, shear]])
+        c, s = np.cos(grain), np.sin(grain)
+        to_grain = np.array(
+            [[c * c, s * s, c * s], [s * s, c * c, -c * s], [-2 * c * s, 2 * c * s, c * c - s * s]]
+        )
+        return to_grain.T @ aligned @ to_grain
+
+    def loss_factor(self, frequency: ArrayLike) -> Floats:
+        """η at frequencies in hertz. A mode's amplitude decays as exp(−π η f t)."""
+        return self.loss * (np.asarray(frequency, dtype=float) / _LOSS_REFERENCE) ** self.loss_slope
+
+
+# Metals: Cremer, Structure-Borne Sound, 3rd edition, table 4.3. Glass: Vigran, Building Acoustics,
+# table 3.1. Woods: Woodhouse's plate constants in the Springer Handbook of Acoustics, table 15.5.
+# The tables give each loss factor as a range. The slopes are a model: they carry the loss across
+# that range over the audible band. The loss of maple is taken to be a little above that of spruce.
+MATERIALS = {
+    "aluminium": Material.isotropic(2700, 72e9, 0.34, loss=7e-5, loss_slope=0.15),
+    "steel": Material.isotropic(7800, 210e9, 0.31, loss=1.3e-4, loss_slope=0.3),
+    "brass": Material.isotropic(8500, 95e9, 0.33, loss=5e-4, loss_slope=0.25),
+    "glass": Material.isotropic(2500, 60e9, 0.2, loss=1e-3, loss_slope=0.2),
+    "spruce": Material(420, 13e9, 0.996e9, 0.69e9, 0.4, loss=9e-3, loss_slope=0.04),
+    "maple": Material(650, 9.97e9, 1.97e9, 0.69e9, 0.41, loss=1.1e-2, loss_slope=0.04),
+}
