@@ -11,6 +11,10 @@ from antinode.physics.errors import AntinodeError
 
 # Name: "module:function" under antinode.app.commands. A module loads when its command is run.
 COMMANDS = {
+    "piano": "piano:piano",
+    "play": "piano:play",
+    "render": "piano:render",
+    "note": "piano:note",
     "screenshot": "screenshot:screenshot",
     "check": "measure:check",
     "bench": "measure:bench",

@@ -11,7 +11,7 @@ _COMMANDING = _MODIFIER.ControlModifier | _MODIFIER.AltModifier | _MODIFIER.Meta
 
 
 class KeyFilter(QObject):
-    """Install on the application. Letters go to a text field, menu or dialog while one is in use."""
+    """Install on the application. A text field, menu or dialog in use keeps its letters."""
 
     def __init__(self, keys: ComputerKeys, window: QWidget) -> None:
         super().__init__(window)

@@ -24,11 +24,16 @@ QToolButton[heading="true"] {{
 QSlider {{ min-height: 16px; }}
 QSlider::groove:horizontal {{ height: 4px; background: {BORDER}; border-radius: 2px; }}
 QSlider::sub-page:horizontal {{ background: {ACCENT}; border-radius: 2px; }}
-QSlider::handle:horizontal {{ background: {TEXT}; width: 12px; margin: -4px 0; border-radius: 6px; }}
-QSlider::sub-page:horizontal:disabled, QSlider::handle:horizontal:disabled {{ background: {BORDER}; }}
+QSlider::handle:horizontal {{
+    background: {TEXT}; width: 12px; margin: -4px 0; border-radius: 6px;
+}}
+QSlider::sub-page:horizontal:disabled, QSlider::handle:horizontal:disabled {{
+    background: {BORDER};
+}}
 QScrollArea {{ border: 0; }}
 QSplitter::handle {{ background: {BACKGROUND}; }}
 QStatusBar {{ color: {MUTED}; }}
+QStatusBar QLabel {{ padding-right: 8px; }}
 QStatusBar::item {{ border: 0; }}
 QLabel[tone="muted"] {{ color: {MUTED}; }}
 QLabel[tone="warning"] {{ color: {WARNING}; }}

@@ -84,7 +84,7 @@ class PianoParameters(Parameters):
         ),
     )
     air_loss: float = declare(
-        0.2, Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s")
+        0.15, Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s")
     )
     wire_loss: float = declare(
         6e-4,

@@ -32,7 +32,7 @@ class _Attached:
 
 @dataclass
 class _Loan:
-    """An array that the audio thread may read until it has taken `ticket` events and run `frame`."""
+    """An array in use until the audio thread has taken `ticket` events and run `frame`."""
 
     array: Records | None
     ticket: int

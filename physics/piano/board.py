@@ -14,21 +14,26 @@ from antinode.physics.engine.source import TICK
 from antinode.physics.lanes import LANES, load, splat, store, total
 from antinode.physics.piano.bus import KNOCK, LEFT, RIGHT
 
-_GAIN = 0.0125  # of full scale, for a newton on the bridge
-_LOW_CUTS = ((95.0, 0.8), (45.0, 0.5))  # Hz and Q
-_HIGH_CUT = (7000.0, 0.5)
+_GAIN = 0.016  # of full scale, for a newton on the bridge
+# The direct path, as second-order sections: hertz, Q, and the weights of 1, s and s².
+_SECTIONS = (
+    (95.0, 0.8, (0, 0, 1)),
+    (45.0, 0.5, (0, 0, 1)),
+    (330.0, 0.5, (1, 1.55, 0.6)),
+    (7000.0, 0.5, (1, 0, 0)),
+)
 _ROWS = 8  # of resonances
 _LOWEST, _HIGHEST = 62.0, 3600.0  # Hz
 _DAMPING_RATIO = 0.022
 _COLOUR = 0.13  # a resonance's peak beside the direct path; more would make the scale uneven
-_KNOCK_WEIGHT = 2.4
+_KNOCK_WEIGHT = 3.2
 _KNOCK_CUT = 700.0  # Hz: above it the blow reaches the board less and less
 _NEGLIGIBLE = 1e-18  # keeps every filter clear of subnormal numbers, which are slow
 
 _MODES = (_ROWS, LANES)
 BOARD = record(
-    ("sections", np.float64, (3, 5)),  # b0, b1, b2, a1, a2
-    ("memory", np.float64, (2, 3, 2)),
+    ("sections", np.float64, (len(_SECTIONS), 5)),  # b0, b1, b2, a1, a2
+    ("memory", np.float64, (2, len(_SECTIONS), 2)),
     ("turn_real", np.float32, _MODES),  # each resonance is a complex number turned once a frame
     ("turn_imaginary", np.float32, _MODES),
     ("from_strings", np.float32, _MODES),
@@ -40,19 +45,16 @@ BOARD = record(
 )
 
 
-def _section(frequency: float, quality: float, rate: int, high_pass: bool) -> Floats:
-    """A second-order filter by the bilinear transform."""
+def _section(frequency: float, quality: float, weights: tuple[float, ...], rate: int) -> Floats:
+    """(w0 + w1 s + w2 s²) / (1 + s/Q + s²), by the bilinear transform."""
     t = np.tan(np.pi * frequency / rate)
-    zeros = [1, -2, 1] if high_pass else [t * t, 2 * t * t, t * t]
-    poles = [2 * (t * t - 1), 1 - t / quality + t * t]
-    return np.array([*zeros, *poles]) / (1 + t / quality + t * t)
+    powers_of_s = np.array([[t * t, 2 * t * t, t * t], [t, 0, -t], [1, -2, 1]])
+    zeros, poles = np.array(weights) @ powers_of_s, np.array([1, 1 / quality, 1]) @ powers_of_s
+    return np.concatenate([zeros, poles[1:]]) / poles[0]
 
 
 def tune_board(board: Record, rate: int) -> None:
-    board["sections"] = [
-        *(_section(*cut, rate, high_pass=True) for cut in _LOW_CUTS),
-        _section(*_HIGH_CUT, rate, high_pass=False),
-    ]
+    board["sections"] = [_section(*section, rate) for section in _SECTIONS]
     # Multiples of irrational numbers scatter evenly, and alike on every machine.
     count = np.arange(1, _ROWS * LANES + 1).reshape(_MODES)
     jitter, drive, facing = (count * np.sqrt(prime) % 1 for prime in (2, 3, 5))
@@ -88,7 +90,7 @@ def radiate(board: Record, forces: Floats, knock: float, out: Floats) -> None:
     for n in range(TICK):
         for ear in range(2):
             sample = np.float64(forces[ear, n])
-            for index in range(3):
+            for index in range(len(board.sections)):
                 b, memory = board.sections[index], board.memory[ear, index]
                 given = sample + _NEGLIGIBLE
                 sample = b[0] * given + memory[0]

@@ -1,5 +1,6 @@
 """The piano as a source for the engine."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,8 +13,9 @@ from antinode.physics.engine.source import TICK
 from antinode.physics.lanes import LANES
 from antinode.physics.piano.board import tune_board
 from antinode.physics.piano.bus import tune_bus
-from antinode.physics.piano.design import Build, design, strides
-from antinode.physics.piano.scale import LOWEST_KEY
+from antinode.physics.piano.build import Build
+from antinode.physics.piano.design import design, strides
+from antinode.physics.piano.scale import ALL_KEYS, LOWEST_KEY
 from antinode.physics.piano.state import EDITION, READING, RECORDER, REDESIGN, STATE
 from antinode.physics.piano.tick import tick_function
 
@@ -29,8 +31,8 @@ class Edition:
     record: Records
 
     @classmethod
-    def of(cls, build: Build, rate: int, keys: range | None = None) -> "Edition":
-        """Only the given MIDI keys can sound; all of them by default."""
+    def of(cls, build: Build, rate: int, keys: Iterable[int] = ALL_KEYS) -> "Edition":
+        """Only the given MIDI keys can sound."""
         record = allocate(EDITION)
         record["voices"], record["knock"] = design(build, rate, keys), build.knock
         record["number"] = record["voices"]["edition"] = next(_edition_numbers)

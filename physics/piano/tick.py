@@ -21,6 +21,7 @@ from antinode.physics.piano.state import (
     LOGGED,
     READING,
     RECORDER,
+    REDESIGN,
     SEQUENCE,
     STATE,
     STRIKE,
@@ -42,8 +43,10 @@ _WILD_FORCE, _WILD_MOTION = 1e9, 1e3  # N, m²
 def _record_and_obey(piano: Record, recorder: Record, events: Records, frame: int) -> None:
     counters = recorder.counters
     striking = False
-    for index in range(len(events)):
-        striking |= events[index].kind == STRIKE
+    for event in events:
+        striking |= event.kind == STRIKE
+        if event.kind == REDESIGN:  # first, so that the checkpoint has the strikes' edition
+            obey(piano, event, frame)
     if striking:
         publish(counters, SEQUENCE, counters[SEQUENCE] + 1)
         recorder.checkpoint.console = piano.console
@@ -52,6 +55,8 @@ def _record_and_obey(piano: Record, recorder: Record, events: Records, frame: in
                 recorder.checkpoint.voices[index] = piano.voices[index]
         recorder.checkpoint_frame, recorder.checkpoint_logged = frame, counters[LOGGED]
     for event in events:
+        if event.kind == REDESIGN:
+            continue
         obey(piano, event, frame)
         recorder.log[counters[LOGGED] % LOG] = event
         publish(counters, LOGGED, counters[LOGGED] + 1)

@@ -1,0 +1,192 @@
+"""`antinode piano`, `play`, `render` and `note`."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from antinode.app.commands.console import (
+    CardRate,
+    Device,
+    Json,
+    Latency,
+    Output,
+    Rate,
+    Settings,
+    progress,
+    report,
+    warn,
+)
+from antinode.models.files import output_format
+from antinode.models.notes import parse_key
+from antinode.models.piano.parameters import DEFAULT_PRESET, PRESETS, preset
+from antinode.models.sound_files import SOUND_FORMATS, check_length, write_sound
+from antinode.physics.errors import AntinodeError, InputError
+
+if TYPE_CHECKING:
+    from antinode.app.piano.room import PianoRoom
+    from antinode.models.piano.score import Score
+
+Preset = Annotated[str, Parameter(name="--preset", help=f"One of {', '.join(PRESETS)}.")]
+ScoreFile = Annotated[Path, Parameter(help="A MIDI file, or the word demo.")]
+
+_LONGEST_NOTE = 120  # s
+_POLL = 0.05  # s
+
+
+def load_score(path: Path) -> "Score":
+    from antinode.models.piano.demo import demo_score
+    from antinode.models.piano.score import read_score
+
+    score = demo_score() if str(path).lower() == "demo" and not path.is_file() else read_score(path)
+    if score.warning:
+        warn(score.warning)
+    return score
+
+
+def _within(option: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{option} {value:g}: give a value from {low:g} to {high:g}.")
+
+
+def piano(
+    score: ScoreFile | None = None,
+    /,
+    *,
+    preset_name: Preset = DEFAULT_PRESET,
+    settings: Settings = (),
+    rate: CardRate = None,
+    device: Device = "",
+    latency: Latency = None,
+) -> int:
+    """Open the window on the piano. A score starts playing."""
+    from antinode.app.launch import launch
+
+    parameters = preset(preset_name).with_settings(settings)
+    loaded = load_score(score) if score else None
+
+    def opened(room: "PianoRoom") -> None:
+        room.begin(parameters, loaded)
+
+    return launch("piano", opened, device, rate, latency)
+
+
+def play(
+    score: ScoreFile,
+    /,
+    *,
+    preset_name: Preset = DEFAULT_PRESET,
+    settings: Settings = (),
+    rate: CardRate = None,
+    device: Device = "",
+    latency: Latency = None,
+    json: Json = False,
+) -> None:
+    """Play a score on the sound card, with no window."""
+    from antinode.models.piano.rendering import Performance
+    from antinode.physics.engine.sound_card import SoundCard, check_latency, find_output
+
+    parameters, loaded = preset(preset_name).with_settings(settings), load_score(score)
+    latency, output = check_latency(latency), find_output(device)
+    performance = Performance(loaded, parameters, output.rate if rate is None else rate)
+    engine = performance.engine
+    card = SoundCard(engine, output, latency)
+    try:
+        with progress("Playing") as show:
+            while not performance.ended:
+                if not card.active:
+                    raise AntinodeError(f"{output.name} stopped playing. Check its connection.")
+                show(performance.share_done)
+                time.sleep(_POLL)
+        result = {"device": output.name, "rate_hz": engine.rate, "latency_s": card.latency}
+        report(result | {"notes": performance.strikes, "dropouts": engine.dropouts}, json)
+    finally:
+        card.close()
+
+
+def render(
+    score: ScoreFile,
+    /,
+    *,
+    output: Output,
+    start: float = 0.0,
+    seconds: float | None = None,
+    preset_name: Preset = DEFAULT_PRESET,
+    settings: Settings = (),
+    rate: Rate = 48000,
+    json: Json = False,
+) -> None:
+    """Write a score as a WAV or FLAC file.
+
+    Parameters
+    ----------
+    start
+        The time in the score, in seconds, that becomes the file's first sample.
+    seconds
+        The file's length. By default it runs until the sound has died away.
+    """
+    output_format(output, SOUND_FORMATS)
+    from antinode.models.piano.rendering import Performance
+    from antinode.models.piano.score import LONGEST
+
+    parameters, loaded = preset(preset_name).with_settings(settings), load_score(score)
+    _within("--start", start, 0, loaded.seconds)
+    if seconds is not None:
+        _within("--seconds", seconds, 0.001, LONGEST)
+    check_length(output, seconds or loaded.seconds - start, rate)
+    with progress("Rendering") as show:
+        performance = Performance(loaded, parameters, rate)
+        frames = write_sound(output, performance.blocks(start, seconds, show), rate)
+    limited = performance.engine.limited_frames / rate
+    report({"seconds": frames / rate, "notes": performance.strikes, "limited_s": limited}, json)
+
+
+def note(
+    key: str,
+    /,
+    *,
+    output: Output,
+    velocity: int = 80,
+    seconds: float = 4.0,
+    signal: Literal["sound", "bridge", "felt"] = "sound",
+    preset_name: Preset = DEFAULT_PRESET,
+    settings: Settings = (),
+    rate: Rate = 48000,
+    json: Json = False,
+) -> None:
+    """Write one key, held throughout.
+
+    Parameters
+    ----------
+    key
+        A name such as C4, F#3 or Bb2, or a MIDI number.
+    velocity
+        MIDI velocity, from 1 to 127.
+    seconds
+        The file's length.
+    signal
+        The stereo sound, or the force on the bridge or in the felt, in newtons (WAV only).
+    """
+    output_format(output, SOUND_FORMATS if signal == "sound" else [".wav"])
+    _within("--velocity", velocity, 1, 127)
+    _within("--seconds", seconds, 0.001, _LONGEST_NOTE)
+    from antinode.models.piano.rendering import edition_of, play_note
+    from antinode.models.piano.voicing import hammer_speed
+    from antinode.physics.piano.scale import HIGHEST_KEY, LOWEST_KEY
+
+    number = parse_key(key, LOWEST_KEY, HIGHEST_KEY)
+    edition = edition_of(preset(preset_name).with_settings(settings), rate, [number])
+    played = play_note(edition, number, float(hammer_speed(velocity)), seconds)
+    samples = played.sound if signal == "sound" else played.force(signal)
+    write_sound(output, [samples], rate, channels=samples.ndim)
+    build, index = edition.build, number - LOWEST_KEY
+    result = {
+        "key": number,
+        "f1_hz": float(build.scale.pitch[index]),
+        "inharmonicity": float(build.scale.inharmonicity[index]),
+        "strings": int((build.unison[index] > 0).sum()),
+        "hammer_speed_m_s": played.trace.speed,
+        "contact_ms": 1000 * played.trace.contact,
+    }
+    report(result, json)

@@ -1,0 +1,130 @@
+"""Standard MIDI files of type 0, 1 and 2, as timed channel messages.
+
+Only notes, controllers and tempo are decoded. So a damaged key signature, an unknown chunk or a
+running status that outlives a SysEx, each of which stops mido, does not stop the music.
+"""
+
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from antinode.physics.errors import InputError
+
+LARGEST_FILE = 4_000_000  # bytes; an hour of dense playing is about 500 kB
+NOTE_OFF, NOTE_ON, CONTROLLER = 0x80, 0x90, 0xB0
+_SYSEX, _ESCAPE, _META = 0xF0, 0xF7, 0xFF
+_TEMPO, _END_OF_TRACK = 0x51, 0x2F
+_ONE_DATA_BYTE = (0xC0, 0xD0)  # program change and channel pressure
+_DEFAULT_TEMPO = 500_000  # µs in a quarter note
+
+_Event = tuple[int, int, int, int]  # tick, status, and two values
+
+
+class Message(NamedTuple):
+    time: float  # s
+    kind: int  # NOTE_OFF, NOTE_ON or CONTROLLER
+    channel: int  # from 0
+    number: int  # key or controller
+    value: int
+
+
+class _Damaged(Exception):
+    """What is wrong with the bytes."""
+
+
+def read_midi(path: Path) -> tuple[list[Message], float]:
+    """The messages in order of time, and the time at which the last track ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the name.") from error
+    if len(data) > LARGEST_FILE:
+        limit = f"{LARGEST_FILE / 1e6:g} MB"
+        raise InputError(f"{path} is larger than the {limit} allowed for a score. Split it.")
+    if not data.startswith(b"MThd"):
+        raise InputError(f"{path} is not a MIDI file. Export the score as a standard MIDI file.")
+    try:
+        return _decode(data)
+    except (_Damaged, IndexError, struct.error) as error:
+        cause = error if isinstance(error, _Damaged) else "it is cut short"
+        raise InputError(f"{path} is damaged: {cause}. Export or download it again.") from None
+
+
+def _decode(data: bytes) -> tuple[list[Message], float]:
+    kind, count, division = struct.unpack_from(">HHh", data, 8)
+    tracks = [list(_events(chunk)) for chunk in _track_chunks(data)]
+    if len(tracks) < count:
+        raise _Damaged(f"it holds {len(tracks)} of its {count} tracks")
+    if kind > 2:
+        raise _Damaged(f"it claims to be of type {kind}, and only 0, 1 and 2 exist")
+    if division == 0 or (division < 0 and division & 0xFF == 0):
+        raise _Damaged("its time unit is zero")
+    # The tracks of type 2 are separate pieces, played one after another.
+    merged = sorted((event for track in tracks for event in track), key=lambda event: event[0])
+    messages, time = [], 0.0
+    for piece in tracks if kind == 2 else [merged]:
+        reached, tempo = 0, _DEFAULT_TEMPO
+        for tick, status, number, value in piece:
+            time += (tick - reached) * _tick_seconds(division, tempo)
+            reached = tick
+            if status != _META:
+                messages.append(Message(time, status & 0xF0, status & 0x0F, number, value))
+            elif number == _TEMPO:
+                tempo = value
+    return messages, time
+
+
+def _tick_seconds(division: int, tempo: int) -> float:
+    if division > 0:
+        return tempo * 1e-6 / division
+    frames = -(division >> 8)  # SMPTE time, in which 29 stands for 29.97
+    return 1 / ((30 / 1.001 if frames == 29 else frames) * (division & 0xFF))
+
+
+def _track_chunks(data: bytes) -> Iterator[bytes]:
+    at = 0
+    while at + 8 <= len(data):
+        name, size = struct.unpack_from(">4sL", data, at)
+        at += 8 + size
+        if name == b"MTrk":
+            if at > len(data):
+                raise IndexError
+            yield data[at - size : at]
+
+
+def _quantity(track: bytes, at: int) -> tuple[int, int]:
+    """A variable-length number, and where it ends."""
+    value = 0
+    for end in range(at, at + 4):
+        value = value << 7 | track[end] & 0x7F
+        if track[end] < 0x80:
+            return value, end + 1
+    raise _Damaged("a time or length runs past four bytes")
+
+
+def _events(track: bytes) -> Iterator[_Event]:
+    at = tick = running = 0
+    while at < len(track):
+        delta, at = _quantity(track, at)
+        tick += delta
+        status, at = (track[at], at + 1) if track[at] >= 0x80 else (running, at)
+        if status in (_META, _SYSEX, _ESCAPE):
+            meta, at = (track[at], at + 1) if status == _META else (0, at)
+            size, at = _quantity(track, at)
+            at += size
+            if meta in (_TEMPO, _END_OF_TRACK):
+                yield tick, _META, meta, int.from_bytes(track[at - size : at][:3])
+        elif NOTE_OFF <= status < _SYSEX:
+            running, size = status, 1 if status & 0xF0 in _ONE_DATA_BYTE else 2
+            number, value = track[at], track[at + size - 1]
+            at += size
+            if status & 0xF0 in (NOTE_OFF, NOTE_ON, CONTROLLER):
+                if max(number, value) > 0x7F:
+                    raise _Damaged("a note or controller has a value above 127")
+                yield tick, status, number, value
+        else:
+            raise _Damaged(f"a track has a message of unknown kind ({status:#04x})")
+    if at > len(track):
+        raise IndexError

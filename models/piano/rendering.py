@@ -1,0 +1,96 @@
+"""Notes and scores, played by the engine with no sound card."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from antinode.models.piano.parameters import PianoParameters
+from antinode.models.piano.score import Score
+from antinode.models.piano.voicing import build
+from antinode.physics.arrays import Floats
+from antinode.physics.engine.engine import Engine, check_rate
+from antinode.physics.piano.replay import Trace
+from antinode.physics.piano.scale import ALL_KEYS
+from antinode.physics.piano.source import Edition, PianoSource
+from antinode.physics.piano.state import STRIKE
+
+_BLOCK = 8192  # frames
+_SHORTEST_TRACE = 0.05  # s: always long enough to see the hammer leave
+
+
+def edition_of(parameters: PianoParameters, rate: int, keys: Iterable[int] = ALL_KEYS) -> Edition:
+    return Edition.of(build(parameters), check_rate(rate), keys)
+
+
+def start(edition: Edition) -> tuple[Engine, PianoSource]:
+    engine, source = Engine(edition.rate), PianoSource(edition)
+    engine.attach(source)
+    return engine, source
+
+
+@dataclass(frozen=True)
+class Note:
+    """One key, struck at rest at time 0 and held."""
+
+    sound: Floats  # (frames, 2)
+    trace: Trace
+    rate: int
+
+    def force(self, name: str) -> Floats:
+        """The `bridge` or `felt` force in newtons, at the sound's rate."""
+        steps, stride = self.trace.readings[name], round(self.rate / self.trace.step_rate)
+        if name == "felt":  # straight lines keep it from ever pulling
+            places = np.arange(len(self.sound)) / stride
+            return np.interp(places, np.arange(len(steps)), steps).astype(np.float32)
+        from scipy.signal import resample_poly
+
+        return resample_poly(steps, stride, 1, window=("kaiser", 8.0))[: len(self.sound)]
+
+
+def play_note(edition: Edition, key: int, speed: float, seconds: float) -> Note:
+    engine, source = start(edition)
+    traced = seconds + _SHORTEST_TRACE
+    readings, _ = source.probe(key, round(traced * edition.step_rate(key)))
+    engine.send(source, STRIKE, key, speed)
+    sound = engine.render(round(traced * edition.rate))[: round(seconds * edition.rate)]
+    return Note(sound, Trace(key, speed, edition.step_rate(key), readings), edition.rate)
+
+
+class Performance:
+    """A score on an engine of its own, for a file or a sound card to draw samples from."""
+
+    def __init__(self, score: Score, parameters: PianoParameters, rate: int) -> None:
+        self.engine, self.source = start(edition_of(parameters, rate, score.keys))
+        self.engine.schedule(self.source, score.events(rate))
+        self._last_frame = round(score.seconds * rate)
+
+    @property
+    def share_done(self) -> float:
+        return min(self.engine.played / max(self._last_frame, 1), 1)
+
+    @property
+    def strikes(self) -> int:
+        """Hammers thrown so far."""
+        return int(self.source.watched["strikes"][0])
+
+    @property
+    def ended(self) -> bool:
+        """The score is over, and its sound has died away."""
+        return self.engine.played > self._last_frame and not self.source.sounding
+
+    def blocks(
+        self,
+        skip: float = 0.0,
+        seconds: float | None = None,
+        progress: Callable[[float], None] = lambda share: None,
+    ) -> Iterator[Floats]:
+        """The sound from time `skip`, for `seconds` or to its end. What is skipped still rings."""
+        engine = self.engine
+        first = round(skip * engine.rate)
+        last = None if seconds is None else first + round(seconds * engine.rate)
+        while not self.ended if last is None else engine.played < last:
+            at = engine.played
+            block = engine.render(_BLOCK if last is None else min(_BLOCK, last - at))
+            progress(self.share_done if last is None else engine.played / last)
+            yield block[max(first - at, 0) :]

@@ -1,0 +1,163 @@
+"""Slow motion: the same events through the same kernel, on another clock."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from antinode.physics.arrays import Floats, Records
+from antinode.physics.engine.engine import Engine
+from antinode.physics.engine.memory import allocate
+from antinode.physics.engine.source import SILENCE, TICK
+from antinode.physics.piano.scale import LOWEST_KEY
+from antinode.physics.piano.source import Edition, PianoSource
+from antinode.physics.piano.state import (
+    CHOKE,
+    LOG,
+    LOGGED,
+    PEDAL,
+    PIANO,
+    RELEASE,
+    SEQUENCE,
+    STRIKE,
+)
+from antinode.physics.piano.tick import ring_alone
+from antinode.physics.piano.voice import VOICE, grid, unfold
+
+SHAPE_POINTS = 129
+_TRIES = 100  # at reading the recorder between two strikes
+
+
+def string_shape(slopes: Floats) -> Floats:
+    """Metres at SHAPE_POINTS even places, from the slopes (strings, intervals) of a unison.
+
+    It is the first string's, through the sines that are the grid's exact modes.
+    """
+    u = np.concatenate([[0], np.cumsum(slopes[0])])
+    intervals, places = len(u) - 1, np.linspace(0, 1, SHAPE_POINTS)
+    bowed = u - u[-1] * np.linspace(0, 1, len(u))
+    finer = -(-intervals // (SHAPE_POINTS - 1))
+    spectrum = np.fft.rfft(np.concatenate([bowed, -bowed[-2:0:-1]]))
+    points = finer * (SHAPE_POINTS - 1)
+    curve = np.fft.irfft(spectrum, 2 * points)[: points + 1 : finer] * points / intervals
+    return curve + u[-1] * places
+
+
+class Ribbon:
+    """One key alone, from the state in which its latest hammer found it."""
+
+    def __init__(self, source: PianoSource, key: int) -> None:
+        self._voice = allocate(VOICE)
+        self._voice[0] = source.recorder["struck"][0, key - LOWEST_KEY]
+        self._rate = 1 / self._voice["hammer"]["step"][0]
+        self._owed = float(self._voice["hammer"]["wait"][0])
+        self.seconds = 0.0
+        """Of string time since felt contact."""
+
+    def advance(self, seconds: float) -> Floats:
+        """Run on for this much string time, and return the string's shape."""
+        self.seconds += seconds
+        steps, self._owed = divmod(self._owed + seconds * self._rate, 1)
+        ring_alone(self._voice, np.empty((2, int(steps)), np.float32))
+        return string_shape(grid(self._voice[0], "slope"))
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One key at every step from felt contact on."""
+
+    key: int
+    speed: float  # m/s, of the hammer
+    step_rate: float  # Hz
+    readings: Records  # of READING
+
+    @property
+    def times(self) -> Floats:
+        return np.arange(len(self.readings)) / self.step_rate
+
+    @property
+    def contact(self) -> float:
+        """Seconds from the felt's first touch to its last."""
+        touching = np.flatnonzero(self.readings["felt"])
+        return float(touching[-1] + 1) / self.step_rate if len(touching) else 0.0
+
+
+@dataclass(frozen=True)
+class Replay:
+    trace: Trace
+    edition: Edition
+    frame: int  # of felt contact, on the live engine's clock
+    slopes: Floats  # the voice's rows after every step
+    release: float | None  # s after contact
+    pedal: list[tuple[float, float]]  # s after contact, and depth
+    sound: Floats  # the whole instrument's, from the checkpoint's frame
+
+    def shape(self, seconds: float) -> Floats:
+        """The string at any time after contact; before it, as the hammer found it."""
+        place = np.clip(seconds * self.trace.step_rate - 1, 0, len(self.slopes) - 1)
+        step, share = int(place), place % 1
+        rows = (1 - share) * self.slopes[step] + share * self.slopes[int(np.ceil(place))]
+        return string_shape(unfold(rows, self.edition.voice(self.trace.key)[0]))
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """The whole instrument just before its latest strike."""
+
+    source: PianoSource
+    edition: Edition
+    piano: Records
+    frame: int
+    logged: int
+
+    @classmethod
+    def latest(cls, source: PianoSource) -> "Checkpoint | None":
+        recorder, piano = source.recorder[0], allocate(PIANO)
+        for _ in range(_TRIES):
+            sequence = int(recorder["counters"][SEQUENCE])
+            piano[0] = recorder["checkpoint"]
+            frame, logged = int(recorder["checkpoint_frame"]), int(recorder["checkpoint_logged"])
+            if sequence % 2 == 0 and sequence == recorder["counters"][SEQUENCE]:
+                edition = source.editions.get(int(piano["console"]["edition_number"][0]))
+                return cls(source, edition, piano, frame, logged) if edition else None
+        return None
+
+    def events(self) -> Records:
+        """What has happened since, with frames counted from here. Empty once it is forgotten."""
+        recorder = self.source.recorder[0]
+        events = recorder["log"][np.arange(self.logged, recorder["counters"][LOGGED]) % LOG]
+        events["frame"] -= self.frame
+        return events if recorder["counters"][LOGGED] - self.logged <= LOG else events[:0]
+
+    def replay(self, events: Records, seconds: float) -> Replay:
+        """Run a second engine through `events()`, following the last key struck in the first tick.
+
+        It ends early if that key is struck again. Redesigns are not logged: they leave ringing
+        strings alone, so the key followed is the same without them.
+        """
+        edition = self.edition
+        strikes = events[events["kind"] == STRIKE]
+        strike = strikes[strikes["frame"] < TICK][-1]
+        key, start = int(strike["key"]), int(strike["frame"])
+        rate = edition.step_rate(key)
+        again = strikes["frame"][(strikes["key"] == key) & (strikes["frame"] >= TICK)]
+        frames = int(min([start + round(seconds * edition.rate), *again]))
+        stride = round(edition.rate / rate)
+
+        engine, source = Engine(edition.rate), PianoSource(edition)
+        source.state["piano"] = self.piano
+        readings, slopes = source.probe(key, frames // stride, shapes=True)
+        engine.attach(source)
+        engine.schedule(source, events)
+        sound = engine.render(frames)
+
+        after = events[(events["frame"] >= start) & (events["frame"] < frames)]
+        times = (after["frame"] - start) / edition.rate
+        lifted = np.isin(after["kind"], (RELEASE, CHOKE)) & (after["key"] == key)
+        releases = times[lifted | (after["kind"] == SILENCE)]
+        pedalled = after["kind"] == PEDAL
+        pedal = [(-np.inf, float(self.piano["console"]["pedal"][0]))]
+        pedal += zip(times[pedalled].tolist(), after["value"][pedalled].tolist(), strict=True)
+        trace = Trace(key, float(strike["value"]), rate, readings[start // stride :])
+        release = float(releases[0]) if len(releases) else None
+        shapes = slopes[start // stride :]
+        return Replay(trace, edition, self.frame + start, shapes, release, pedal, sound)
