@@ -16,6 +16,8 @@ COMMANDS = {
     "render": "piano:render",
     "note": "piano:note",
     "screenshot": "screenshot:screenshot",
+    "shape": "shapes:shape",
+    "modes": "shapes:modes",
     "check": "measure:check",
     "bench": "measure:bench",
 }

@@ -125,6 +125,15 @@ class BodyParameters(Parameters):
             self, **{n: min(max(v, ranges[n].low), ranges[n].high) for n, v in values.items()}
         )
 
+    def idle(self) -> list[str]:
+        """The parameters that were changed, though this kind of body has no use for them."""
+        if self.body == "membrane":
+            return self._changed("material", "thickness", "grain", *_CONSTANTS)
+        return self._changed("tension", "head_weight")
+
+    def _changed(self, *names: str) -> list[str]:
+        return [name for name in names if getattr(self, name) != getattr(BodyParameters, name)]
+
     @property
     def form(self) -> WeakForm:
         if self.body == "membrane":

@@ -110,6 +110,11 @@ class Flexibility:
         self._scatter = self._gather.T.tocsr()
         self.size = root.shape[0] * root.shape[1]
 
+    @property
+    def definite(self) -> bool:
+        """Whether no eigenvalue of the edges' system lies below the shift: Sylvester's law."""
+        return bool((self._factor.U.diagonal() > 0).all())
+
     def _solve(self, vectors: Floats) -> tuple[Floats, Floats]:
         """The shared unknowns, and the inner ones as they would be with those held still."""
         elements, _, cut = self._load.shape

@@ -139,7 +139,7 @@ class Border:
         seen = np.arctan2(np.abs(height), along * (1 - along))
         return np.where(self.curved, seen.max(axis=1), 0.0)
 
-    @property
+    @cached_property
     def angles(self) -> Floats:
         """The angle inside the body at each vertex."""
         first, last = self.sampled(np.array([0.01, 0.99])).swapaxes(0, 1)

@@ -4,16 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from antinode.physics.errors import InputError
 from antinode.physics.modal.grading import graded, layers_needed
+from antinode.physics.modal.lanczos import least_room
 from antinode.physics.modal.lattice import union_jack
 from antinode.physics.modal.mesh import Mesh
-from antinode.physics.modal.meshing import folded, triangulate
+from antinode.physics.modal.meshing import Triangulation, triangulate
 from antinode.physics.modal.outline import Outline
 from antinode.physics.modal.weak_forms import InPlane, Membrane, Plate, WeakForm
 
-# The mesh is the same for any count up to this, so a short list is the start of a longer one.
-_SHARP_MODES = 20
+MOST_BYTES = 600e6  # of arrays in one solve, which keeps the whole process under 1 GB
+# The mesh is the same for any count up to the first, so a short list is the start of a longer one.
+# Up to the second, all the modes keep the full accuracy.
+_SHARP_MODES = (20, 32)
+_HIGH_MODE_SPAN = 1.0  # wavenumber × element size / order that keeps the last mode within 2 cents
 _LATTICE_NODES = 2000  # of the union-jack at density 1
+_LOWEST_AUTOMATIC_ORDER = 3
 
 
 @dataclass(frozen=True)
@@ -26,43 +32,103 @@ class Resolution:
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Plan:
+    """The default accuracy of one kind of body, found by trial on the reference spectra."""
+
     order: int
     span: float  # wavenumber × element size at that order, for the first modes
     tolerance: float  # the relative error left to each corner
     smallest: float  # element, beside √area: in smaller ones rounding would outweigh the gain
+    quick: int  # elements, beyond which a lower order keeps the solve quick
+    quick_order: int  # the lowest that is chosen for speed alone
+    equal: float  # eigenvalues closer than this cannot be told from a repeated one
 
 
-_PLANS = {
-    Membrane: _Plan(order=8, span=6.0, tolerance=1e-7, smallest=1e-7),
-    Plate: _Plan(order=5, span=4.5, tolerance=2e-5, smallest=3e-4),
-    InPlane: _Plan(order=6, span=4.5, tolerance=1e-5, smallest=1e-5),
+PLANS = {
+    Membrane: Plan(
+        8, span=6.0, tolerance=1e-7, smallest=1e-7, quick=320, quick_order=5, equal=1e-6
+    ),
+    Plate: Plan(5, span=4.5, tolerance=2e-5, smallest=3e-4, quick=450, quick_order=4, equal=5e-5),
+    InPlane: Plan(6, span=4.5, tolerance=1e-5, smallest=1e-5, quick=250, quick_order=4, equal=1e-5),
 }
-_HIGH_MODE_SPAN = 1.1  # wavenumber × element size / order that keeps the last mode within 2 cents
 
 
 def wavenumber(outline: Outline, form: WeakForm, count: int) -> float:
-    """Of the shortest waves among that many modes, by Weyl's law N = (A k² ∓ L k) / 4π."""
+    """Of the shortest waves among that many modes, by Weyl's law N = (A k² − L k) / 4π."""
     edge = outline.perimeter * (form.edge != "free")
     return (edge + np.sqrt(edge**2 + 16 * np.pi * outline.area * count)) / (2 * outline.area)
+
+
+def _functions(order: int) -> int:
+    return (order + 1) * (order + 2) // 2
+
+
+def _bytes(elements: int, order: int, form: WeakForm, count: int) -> float:
+    """About the most that a solve holds: in the iteration, or in the error estimate after it."""
+
+    def matrices(degree: int) -> int:
+        slopes = 3 * degree * isinstance(form, Plate)
+        return 11 * (form.components * _functions(degree) + slopes) ** 2
+
+    vector = form.components * _functions(order)
+    iterating = matrices(order) + vector * (least_room(count) + count)
+    return 8 * elements * max(iterating, matrices(order + 1) + vector * (count + 200))
+
+
+def _spacing(outline: Outline, form: WeakForm, count: int, order: int) -> float:
+    plan = PLANS[type(form)]
+    sharp = wavenumber(outline, form, int(np.clip(count, *_SHARP_MODES)))
+    spacing = min(
+        plan.span * order / plan.order / sharp,
+        _HIGH_MODE_SPAN * order / wavenumber(outline, form, count),
+    )
+    # Weyl's law takes a hairline for fine waves everywhere, though its own elements follow it.
+    return max(spacing, outline.perimeter / 4000)
+
+
+def _mesh(outline: Outline, form: WeakForm, count: int, order: int, density: float) -> Mesh:
+    plan = PLANS[type(form)]
+    tolerance = plan.tolerance * 8.0 ** (plan.order - order) / density**4
+    waves, smallest = wavenumber(outline, form, _SHARP_MODES[0]), plan.smallest * outline.area**0.5
+
+    def grade(plain: Triangulation) -> Triangulation:
+        exponents = form.exponents(plain.border.angles)
+        return graded(plain, layers_needed(plain, exponents, waves, order, tolerance, smallest))
+
+    return triangulate(outline, _spacing(outline, form, count, order) / density, grade)
+
+
+def _automatic(outline: Outline, form: WeakForm, count: int, density: float) -> tuple[Mesh, int]:
+    """Where detail forces many small elements, a lower order does nearly as well, and sooner."""
+    plan = PLANS[type(form)]
+    mesh = _mesh(outline, form, count, plan.order, density)
+    filling = 3 * outline.area * (density / _spacing(outline, form, count, plan.order)) ** 2
+    allowance = (plan.quick * max(density, 1) ** 2 + filling) * _functions(plan.order)
+    order, elements = plan.order, len(mesh.triangles)
+    while order > plan.quick_order and elements * _functions(order) > allowance:
+        order -= 1
+    if order < plan.order:
+        mesh = _mesh(outline, form, count, order, density)
+    elements = len(mesh.triangles)
+    while order > _LOWEST_AUTOMATIC_ORDER and _bytes(elements, order, form, count) > MOST_BYTES:
+        order -= 1
+    return mesh, order
 
 
 def discretise(
     outline: Outline, form: WeakForm, count: int, resolution: Resolution
 ) -> tuple[Mesh, int]:
     """The mesh and the order."""
+    density = resolution.density
     if resolution.union_jack:
-        return union_jack(outline, max(_LATTICE_NODES, 8 * count) * resolution.density**2), 1
-    plan = _PLANS[type(form)]
-    order = resolution.order or plan.order
-    sharp = wavenumber(outline, form, _SHARP_MODES if count <= _SHARP_MODES else min(count, 32))
-    spacing = min(
-        plan.span * order / plan.order / sharp,
-        _HIGH_MODE_SPAN * order / wavenumber(outline, form, count),
-    )
-    plain = triangulate(outline, spacing / resolution.density, order)
-    exponents = form.exponents(plain.border.angles)
-    smallest = plan.smallest * np.sqrt(outline.area)
-    layers = layers_needed(plain, exponents, sharp, order, plan.tolerance, smallest)
-    mesh = graded(plain, layers).mesh()
-    return (plain.mesh() if folded(mesh).any() else mesh), order
+        mesh, order = union_jack(outline, max(_LATTICE_NODES, 8 * count) * density**2), 1
+    elif resolution.order:
+        mesh, order = _mesh(outline, form, count, resolution.order, density), resolution.order
+    else:
+        mesh, order = _automatic(outline, form, count, density)
+    if _bytes(len(mesh.triangles), order, form, count) > MOST_BYTES:
+        raise InputError(
+            f"{count} modes on {len(mesh.triangles)} elements of order {order} would take over "
+            "1 GB: lower the count, mesh_density or order, or simplify the outline."
+        )
+    return mesh, order

@@ -12,6 +12,7 @@ from antinode.physics.modal.meshing import Triangulation
 from antinode.physics.modal.outline import norm
 
 RATIO = 0.25  # of one layer's size to that of the layer round it
+_KINK = np.radians(2.0)  # a corner that turns less is where a line runs into a curve
 _STRENGTH = 8.0  # the constant of the error law, fitted on the L-shaped membrane
 
 
@@ -32,7 +33,8 @@ def layers_needed(
     error = strength * np.minimum(wavenumber * reach / order**2, 0.5) ** (2 * exponents)
     layers = np.log(np.maximum(error / tolerance, 1)) / (-2 * exponents * np.log(RATIO))
     room = np.log(np.maximum(reach / smallest, 1)) / -np.log(RATIO)
-    return np.where(border.corners, np.minimum(np.ceil(layers), np.floor(room)), 0).astype(int)
+    sharp = border.corners & (np.abs(border.angles - np.pi) > _KINK)
+    return np.where(sharp, np.minimum(np.ceil(layers), np.floor(room)), 0).astype(int)
 
 
 def graded(plain: Triangulation, layers: Ints) -> Triangulation:

@@ -1,8 +1,8 @@
 """The largest eigenvalues of a symmetric operator, by block Lanczos with full reorthogonalisation.
 
-A single Lanczos vector sees one mode of a repeated eigenvalue and finds the others only by luck. A
-block of b vectors sees up to b of them. So if b equal eigenvalues turn up there may be more, and the
-iteration starts again with a wider block.
+A single Lanczos vector sees one mode of a repeated eigenvalue, and finds the others only by luck.
+A block of b vectors sees up to b of them. So if b equal eigenvalues turn up there may be more, and
+the iteration starts again with a wider block.
 """
 
 from collections.abc import Callable
@@ -16,14 +16,22 @@ Operator = Callable[[Floats], Floats]  # acts on each row
 
 _RESIDUAL = 1e-6  # of the eigenvalue, whose own error is about the square of this
 _EQUAL = 1e-5  # closer eigenvalues could pass that test as one
+_CROWDED = 0.15  # eigenvalues that all lie within this share of the largest are slow to separate
+_MOST_RESTARTS = 30
+_SLAB = 4096  # columns that a restart turns at a time, so that it needs no second basis
 
 
-class SlowConvergenceError(ArithmeticError):
-    """The iteration ran out of room. `values` are its estimates, each below the true one."""
+class NoConvergenceError(ArithmeticError):
+    """The iteration gave up. `values` are its estimates, each below the true one."""
 
     def __init__(self, values: Floats) -> None:
         super().__init__("The eigenvalues did not converge.")
         self.values = values
+
+
+def least_room(count: int) -> int:
+    """The vectors that finding so many eigenvalues has to keep at a time."""
+    return 2 * count + 64
 
 
 def _orthonormal(block: Floats, known: Floats) -> tuple[Floats, Floats]:
@@ -34,44 +42,59 @@ def _orthonormal(block: Floats, known: Floats) -> tuple[Floats, Floats]:
 
 
 def _iterate(
-    apply: Operator, size: int, count: int, width: int, room: int
+    apply: Operator, size: int, count: int, width: int, room: int, patient: bool
 ) -> tuple[Floats, Floats]:
-    steps = max(min(room, size) // width, 1)
-    vectors = np.empty((steps * width, size))
-    projected = np.zeros((steps * width, steps * width))
+    vectors, projected = np.empty((room, size)), np.zeros((room, room))
     random = np.random.default_rng(0)
     block, _ = _orthonormal(apply(random.standard_normal((width, size))), vectors[:0])
-    next_look, scale = 2.5 * count + 10 * width, 0.0
-    for end in range(width, steps * width + 1, width):
-        start, recent = end - width, max(end - 2 * width, 0)
+    end, recent, restarts, scale = 0, 0, 0, 0.0
+    next_look = 2.3 * count + 10 * width
+    while True:
+        start, end = end, end + width
         vectors[start:end] = block
         image = apply(block)
-        overlap = image @ vectors[recent:end].T
-        projected[start:end, recent:end] = overlap
+        projected[start:end, recent:end] = overlap = image @ vectors[recent:end].T
         block, triangle = _orthonormal(image - overlap @ vectors[recent:end], vectors[:end])
-        scale = max(scale, np.abs(overlap).max())
+        recent, scale = start, max(scale, np.abs(overlap).max())
         if np.abs(triangle.diagonal()).min() < 1e-10 * scale:  # what is left is mostly rounding
             block, _ = _orthonormal(block, vectors[:end])
-        if end >= count and (end >= next_look or end == len(vectors)):
-            values, mixes = np.linalg.eigh(projected[:end, :end])
-            values, mixes = values[: -count - 1 : -1], mixes[:, : -count - 1 : -1]
-            residuals = np.linalg.norm(triangle @ mixes[start:], axis=0)
-            waiting = np.count_nonzero(residuals > _RESIDUAL * np.abs(values))
+        full = end + width > room
+        if end < next_look and not full:
+            continue
+        values, mixes = np.linalg.eigh(projected[:end, :end])
+        values, mixes = values[::-1], np.ascontiguousarray(mixes.T[::-1])
+        residuals = np.linalg.norm(mixes[:count, start:] @ triangle.T, axis=1)
+        waiting = np.count_nonzero(residuals > _RESIDUAL * np.abs(values[:count]))
+        if waiting and (
+            restarts == _MOST_RESTARTS
+            or (not patient and values[count - 1] > (1 - _CROWDED) * values[0])
+        ):
+            raise NoConvergenceError(values[:count])
+        if full or not waiting:  # keep the best vectors alone: a thick restart
+            kept = count + (end - count) // 4 if waiting else count
+            for slab in np.split(vectors[:end], range(_SLAB, size, _SLAB), axis=1):
+                slab[:kept] = mixes[:kept] @ slab
             if not waiting:
-                return values, mixes.T @ vectors[:end]
-            next_look = end + max(2 * waiting, 0.06 * end)
-    raise SlowConvergenceError(values)
+                return values[:count], vectors[:count].copy()
+            projected[:] = np.diag(np.pad(values[:kept], (0, room - kept)))
+            end, recent, restarts = kept, 0, restarts + 1
+        next_look = end + max(2 * waiting, 0.06 * end)
 
 
-def largest(apply: Operator, size: int, count: int, room: int) -> tuple[Floats, Floats]:
-    """Falling eigenvalues and their vectors as rows, keeping at most `room` vectors at a time."""
-    if size <= max(6 * count, 300):
-        values, vectors = np.linalg.eigh(apply(np.eye(size)))
-        return values[: -count - 1 : -1], vectors.T[: -count - 1 : -1]
+def largest(
+    apply: Operator, size: int, count: int, room: int, patient: bool = True
+) -> tuple[Floats, Floats]:
+    """Falling eigenvalues and their vectors as rows, keeping at most `room` vectors at a time.
+
+    Unless `patient`, it gives up early on crowded eigenvalues, which a better shift would spread.
+    """
     width = 4 if count < 64 else 8
-    while True:
-        values, vectors = _iterate(apply, size, count, width, room)
+    while size > 200 + (needed := max(least_room(count), count + 3 * width)):
+        space = min(max(room, needed), size)
+        values, vectors = _iterate(apply, size, count, width, space, patient)
         ahead = values[width - 1 :]
         if width >= count or not np.any(values[: len(ahead)] - ahead < _EQUAL * ahead):
             return values, vectors
-        width *= 2
+        width = min(2 * width, count)
+    values, vectors = np.linalg.eigh(apply(np.eye(size)))
+    return values[: -count - 1 : -1], vectors.T[: -count - 1 : -1]

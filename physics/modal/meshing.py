@@ -1,12 +1,13 @@
 """Filling an outline with well-shaped triangles, curved where the outline is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pythoncdt as cdt
 import shapely
 
-from antinode.physics.arrays import Bools, Floats, Ints
+from antinode.physics.arrays import Bools, Floats, Ints, Records
 from antinode.physics.errors import InputError
 from antinode.physics.modal.border import Border
 from antinode.physics.modal.mesh import Mesh, determinant
@@ -17,9 +18,13 @@ _SMALLEST_ANGLE = np.radians(24.0)
 _MOST_SWERVE = np.radians(24.0)  # of an arc from its chord: a circle has eight arcs or more
 _MOST_MISFIT = 3e-4  # of the spacing
 _FINEST = 2e-3  # of the spacing: shorter arcs follow no further detail
-_SLIVER = 1e-4  # of the spacing: shorter edges are not split to improve a triangle
+_FITTED_DEGREE = 6
+# Tried in turn: the shortest edge that is split to improve a triangle, as a share of the spacing,
+# and the triangles that this may cost.
+_EFFORTS = ((1e-5, 1500), (1e-3, 1500), (1e-2, 1500), (0.1, MOST_TRIANGLES))
+_SQUASHED, _FLAT = 0.3, 1e-10  # qualities
 _LEAST_JACOBIAN = 0.2  # in a curved element, beside that of the straight one
-_ROUNDS = 24
+_ROUNDS, _RETRIES = 20, 4
 _SMOOTHING_PASSES = 3
 
 
@@ -81,11 +86,11 @@ def crossing_arcs(border: Border) -> Bools:
     return crossing
 
 
-def _following_curves(border: Border, spacing: float, order: int) -> Border:
+def _following_curves(border: Border, spacing: float) -> Border:
     """Cut arcs until each is close to a gentle polynomial."""
     for _ in range(_ROUNDS):
         parts = np.ceil(border.swerve / _MOST_SWERVE).clip(1, 3).astype(int)
-        parts[(parts == 1) & (border.misfit(max(order, 5)) > _MOST_MISFIT * spacing)] = 2
+        parts[(parts == 1) & (border.misfit(_FITTED_DEGREE) > _MOST_MISFIT * spacing)] = 2
         parts[border.lengths < _FINEST * spacing] = 1
         if parts.max() == 1 or len(border) > MOST_TRIANGLES:
             break
@@ -93,20 +98,26 @@ def _following_curves(border: Border, spacing: float, order: int) -> Border:
     return border
 
 
-def _refined(border: Border, spacing: float, most: int) -> Triangulation:
-    """Delaunay refinement; vertices that it adds on chords are moved out to the outline."""
-    work = delaunay(border.points, border.arcs)
-    outside = work.collect_outer_triangles_and_holes()
+def _well_shaped(border: Border, spacing: float, filling: int) -> tuple[Floats, Records]:
+    """Delaunay refinement. If hairlines would take too many triangles, they keep their slivers."""
     by_area, by_angle = cdt.RefinementCriterion.LARGEST_AREA, cdt.RefinementCriterion.SMALLEST_ANGLE
-    for criterion, threshold in ((by_area, spacing**2 / 2), (by_angle, _SMALLEST_ANGLE)):
-        work.refine_triangles(most, criterion, threshold, outside, _SLIVER * spacing)
-    work.finalize_triangulation(outside)
-    points = work.vertices_array().view(float).reshape(-1, 2)
-    found = work.triangles_array()
-    triangles = found["vertices"].astype(int)
-    if len(triangles) > most:
-        raise TooNarrowError(_busiest(points[triangles].mean(axis=1)))
+    for shortest, detail in _EFFORTS:
+        most = filling + min(detail + 3 * len(border), MOST_TRIANGLES)
+        work = delaunay(border.points, border.arcs)
+        outside = work.collect_outer_triangles_and_holes()
+        for criterion, threshold in ((by_area, spacing**2 / 2), (by_angle, _SMALLEST_ANGLE)):
+            work.refine_triangles(most, criterion, threshold, outside, shortest * spacing)
+        work.finalize_triangulation(outside)
+        points, found = work.vertices_array().view(float).reshape(-1, 2), work.triangles_array()
+        if len(found) <= most:
+            return points, found
+    raise TooNarrowError(_busiest(points[found["vertices"]].mean(axis=1)))
 
+
+def _refined(border: Border, spacing: float, filling: int) -> Triangulation:
+    """Vertices that refinement adds on chords are moved out to the outline."""
+    points, found = _well_shaped(border, spacing, filling)
+    triangles = found["vertices"].astype(int)
     open_sides = found["neighbors"] == cdt.NO_NEIGHBOR
     onward = dict(zip(triangles[open_sides], np.roll(triangles, -1, 1)[open_sides], strict=True))
     count, pairs = len(border), []
@@ -128,10 +139,12 @@ def _refined(border: Border, spacing: float, most: int) -> Triangulation:
     return Triangulation(border, points[inner], renumbered[triangles])
 
 
-def _busiest(centres: Floats) -> Floats:
-    """A point in the thick of the triangles."""
-    cells = np.floor(16 * (centres - centres.min(axis=0)) / np.ptp(centres, axis=0).max()) @ [17, 1]
-    crowd = centres[cells == np.bincount(cells.astype(int)).argmax()]
+def _busiest(points: Floats) -> Floats:
+    """The point that lies in the thick of the others."""
+    across = 16  # cells
+    cells = np.floor(across * (points - points.min(axis=0)) / (np.ptp(points, axis=0).max() or 1))
+    numbers = (cells @ [across + 1, 1]).astype(int)
+    crowd = points[numbers == np.bincount(numbers).argmax()]
     return crowd[norm(crowd - np.median(crowd, axis=0)).argmin()]
 
 
@@ -157,41 +170,48 @@ def _smoothed(plain: Triangulation) -> Triangulation:
     return Triangulation(plain.border, points[fixed:], triangles)
 
 
-def folded(mesh: Mesh) -> Bools:
-    """The elements that their curved sides pinch or turn inside out."""
-    ratios = determinant(mesh.jacobians(6, sides=True)) / determinant(mesh.affine)[:, None]
-    return ~(ratios.min(axis=1) > _LEAST_JACOBIAN)
+def _spoiled(result: Triangulation, mesh: Mesh) -> Bools:
+    """The elements that are flat, or that their curved sides pinch or turn inside out."""
+    with np.errstate(all="ignore"):
+        ratios = determinant(mesh.jacobians(6, sides=True)) / determinant(mesh.affine)[:, None]
+    flat = ~(_qualities(result.points, result.triangles) > _FLAT)
+    return flat | ~(ratios.min(axis=1) > _LEAST_JACOBIAN)
 
 
-def arcs_of(triangulation: Triangulation, elements: Bools) -> Bools:
-    """The arcs that end at a vertex of these elements."""
-    touched = np.isin(np.arange(len(triangulation.border)), triangulation.triangles[elements])
-    return touched | touched[triangulation.border.following]
+def _arcs_near(border: Border, places: Floats) -> Bools:
+    """The arcs to either side of the border's vertex nearest to each place."""
+    tree = shapely.STRtree(shapely.points(border.points))
+    near = np.isin(np.arange(len(border)), tree.nearest(shapely.points(places)))
+    return near | near[border.following]
 
 
 def triangulate(
-    outline: Outline, spacing: float, order: int, singular: Bools | None = None
-) -> Triangulation:
+    outline: Outline, spacing: float, grade: Callable[[Triangulation], Triangulation]
+) -> Mesh:
     """Triangles about `spacing` across, and smaller where the outline's detail needs it."""
-    most = MOST_TRIANGLES + int(6 * outline.area / spacing**2)
-    border = _following_curves(Border.spaced(outline, spacing), spacing, order)
+    filling = int(4 * outline.area / spacing**2)
+    border = _following_curves(Border.spaced(outline, spacing), spacing)
+    place, retries = _busiest(border.points), _RETRIES
     for _ in range(_ROUNDS):
+        if len(border) > filling + MOST_TRIANGLES:
+            break
         trouble = crossing_arcs(border)
         if not trouble.any():
-            result = _refined(border, spacing, most)
-            moved = len(result.border) > len(border) and border.curved.any()
-            border = result.border
-            flat = _qualities(result.points, result.triangles) < (0.3 if moved else 1e-9)
-            if moved and flat.any() and _ < _ROUNDS // 4:
+            plain = _refined(border, spacing, filling)
+            moved = len(plain.border) > len(border) and border.curved.any()
+            border = plain.border
+            # Moving new vertices from the chords out to the curve can squash their triangles.
+            if moved and retries and _qualities(plain.points, plain.triangles).min() < _SQUASHED:
+                retries -= 1
                 continue
-            result = _smoothed(result)
-            bad = folded(result.mesh()) | ~(_qualities(result.points, result.triangles) > 1e-9)
-            if not bad.any():
-                return result
-            trouble = arcs_of(result, bad)
-        place = border.points[trouble][0] if trouble.any() else border.points[0]
-        trouble = trouble & border.curved
-        if not trouble.any() or len(border) > most:
+            result = grade(_smoothed(plain))
+            mesh = result.mesh()
+            spoiled = mesh.triangles[_spoiled(result, mesh)]
+            if not len(spoiled):
+                return mesh
+            trouble = _arcs_near(border, mesh.points[spoiled.ravel()])
+        place = _busiest(border.points[trouble])
+        if not (trouble & border.curved).any():
             break
-        border = border.divided(1 + trouble)
+        border = border.divided(1 + (trouble & border.curved))
     raise TooNarrowError(place)

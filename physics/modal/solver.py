@@ -1,5 +1,6 @@
 """From an outline and a weak form to modes."""
 
+from dataclasses import replace
 from functools import cache
 from time import perf_counter
 
@@ -9,23 +10,110 @@ from threadpoolctl import ThreadpoolController
 from antinode.physics.arrays import Floats
 from antinode.physics.errors import InputError
 from antinode.physics.modal import basis
+from antinode.physics.modal.alignment import alignment
 from antinode.physics.modal.assembly import Flexibility, System
-from antinode.physics.modal.discretise import Resolution, discretise
-from antinode.physics.modal.lanczos import largest
+from antinode.physics.modal.discretise import MOST_BYTES, PLANS, Resolution, discretise
+from antinode.physics.modal.lanczos import NoConvergenceError, largest
 from antinode.physics.modal.mesh import Mesh
 from antinode.physics.modal.meshing import TooNarrowError
 from antinode.physics.modal.modes import Modes
 from antinode.physics.modal.outline import Outline
-from antinode.physics.modal.weak_forms import Membrane, WeakForm
+from antinode.physics.modal.weak_forms import InPlane, Membrane, WeakForm
 
 MOST_MODES = 256
 _RIGID_MODES = 3  # of a free plate or in-plane body
+_SPARE_MODES = 2  # beyond those asked for, so that a repeated last one has its partners
+_FEWEST_MODES = 8  # that are iterated on
+_ALIGNED_MODES = 40  # above these, the mesh itself splits repeated eigenvalues
+_MOST_SHIFTS = 6
+_MOST_ROUNDING = 2e-3  # in the rigid modes' eigenvalues, beside the first true one
+_BATCH = 16  # modes whose element vectors are held at a time
 _MEMBRANE, _DEFAULT = Membrane(), Resolution()
 
 
 @cache
 def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
+
+
+def _first_shift(outline: Outline, form: WeakForm) -> float:
+    """0, or for a free body minus half the first eigenvalue of a beam with its rim and area."""
+    if form.edge != "free":
+        return 0.0
+    length = outline.rim.length / 2
+    bending = 4.73**4 / length**4
+    if isinstance(form, InPlane):
+        bending *= (outline.area / length) ** 2 / 12
+    return -bending / 2
+
+
+def _lowest(system: System, shift: float, count: int) -> tuple[Floats, Floats]:
+    """Eigenvalues and vectors (elements, n, count). Crowded ones are spread by a closer shift."""
+    operator = Flexibility(system, shift)
+    room = min(4 * count + 120, int(MOST_BYTES / 24 / operator.size))
+    for attempt in range(_MOST_SHIFTS, -1, -1):
+        try:
+            values, vectors = largest(operator, operator.size, count, room, patient=not attempt)
+            break
+        except NoConvergenceError as error:
+            if not attempt:
+                raise
+            first, last = shift + 1 / error.values[[0, -1]]
+            closer = max(first - max(last - first, 1e-4 * (first - shift)), shift)
+            if (trial := Flexibility(system, closer)).definite:
+                operator, shift = trial, closer
+    shapes = np.empty((*system.mass_root.shape[:2], count))
+    for start in range(0, count, _BATCH):
+        batch = slice(start, start + _BATCH)
+        shapes[..., batch] = operator.displacements(vectors[batch])[:, -shapes.shape[1] :]
+    shapes /= values
+    return shift + 1 / values, shapes
+
+
+def _elastic(outline: Outline, form: WeakForm, count: int, mesh: Mesh, order: int) -> Modes:
+    """The modes on this mesh, less the rigid ones, whose distance from 0 measures rounding."""
+    system = System.of(mesh, order, form)
+    rigid = _RIGID_MODES if form.edge == "free" else 0
+    wanted = rigid + max(count + _SPARE_MODES, _FEWEST_MODES)
+    if system.unknowns < 2 * wanted or system.shared.max() < 0:
+        raise InputError(f"The mesh is too coarse for {count} modes: raise mesh_density or order.")
+    stiffest = mesh.points[mesh.triangles[system.stiffness.trace(axis1=1, axis2=2).argmax()]]
+    try:
+        eigenvalues, shapes = _lowest(system, _first_shift(outline, form), wanted)
+    except (NoConvergenceError, np.linalg.LinAlgError, RuntimeError):  # the last: a zero pivot
+        raise TooNarrowError(stiffest.mean(axis=0)) from None
+    rounding = np.abs(eigenvalues[:rigid]).max(initial=0)
+    if not rounding < _MOST_ROUNDING * eigenvalues[rigid:].min():
+        raise TooNarrowError(stiffest.mean(axis=0))
+    coefficients = shapes.reshape(len(shapes), -1, form.components, wanted).swapaxes(2, 3)
+    return Modes(
+        outline=outline,
+        form=form,
+        eigenvalues=eigenvalues[rigid:],
+        errors=rounding / eigenvalues[rigid:],
+        mesh=mesh.up_to(order),
+        order=order,
+        coefficients=coefficients[:, :, rigid:],
+        unknowns=system.unknowns,
+        seconds=0.0,
+    )
+
+
+def _estimated_errors(modes: Modes, mesh: Mesh) -> Floats:
+    """How far one step of inverse iteration, on elements of the next order, moves each value."""
+    form, shift = modes.form, _first_shift(modes.outline, modes.form)
+    system = System.of(mesh, modes.order + 1, form)
+    operator = Flexibility(system, shift)
+    elements, rows, _ = system.mass_root.shape
+    better = []
+    for start in range(0, len(modes), _BATCH):
+        batch = modes.coefficients[:, :, start : start + _BATCH].swapaxes(2, 3)
+        raised = np.zeros((elements, rows // form.components, *batch.shape[2:]))
+        raised[:, basis.positions_in_next_order(modes.order)] = batch
+        vectors = system.mass_root[:, :, -rows:] @ raised.reshape(elements, rows, -1)
+        vectors = vectors.reshape(elements * rows, -1).T
+        better.append(np.sum(vectors**2, axis=1) / np.sum(vectors * operator(vectors), axis=1))
+    return np.abs(modes.eigenvalues / (shift + np.concatenate(better)) - 1)
 
 
 def solve(
@@ -45,47 +133,21 @@ def solve(
         unit = outline.moved(-centre).scaled(1 / scale)
         try:
             mesh, order = discretise(unit, form, count, resolution)
+            modes = _elastic(unit, form, count, mesh, order)
         except TooNarrowError as error:
             raise TooNarrowError(error.place * scale + centre) from None
-        system = System.of(mesh, order, form)
-        rigid = _RIGID_MODES if form.edge == "free" else 0
-        shift = -1.0 if rigid else 0.0
-        operator = Flexibility(system, shift)
-        values, vectors = largest(operator, operator.size, count + rigid, 8 * count + 400)
-        values, vectors = values[rigid:], vectors[rigid:]
-        eigenvalues = shift + 1 / values
-        local = operator.displacements(vectors)[:, -system.mass_root.shape[1] :] / values
-        coefficients = local.reshape(len(local), -1, form.components, count).swapaxes(2, 3)
+        sharp = modes.first(_ALIGNED_MODES)
+        mixes = alignment(sharp, PLANS[type(form)].equal)
+        aligned = np.tensordot(sharp.coefficients, mixes, axes=(2, 0))
+        modes.coefficients[:, :, : len(sharp)] = aligned.swapaxes(2, 3)
+        modes = modes.first(count)
         seconds = perf_counter() - started
-        errors = np.full(count, np.nan)
-        if estimate:
-            errors = np.abs(eigenvalues / _one_order_up(mesh, order, form, shift, coefficients) - 1)
-    return Modes(
+        errors = _estimated_errors(modes, mesh) if estimate else np.nan
+    placed = modes.scaled(scale)
+    return replace(
+        placed,
         outline=outline,
-        form=form,
-        eigenvalues=eigenvalues / scale ** (2 * form.derivatives),
-        errors=errors,
-        mesh=mesh.up_to(order).placed(scale, centre),
-        order=order,
-        coefficients=np.ascontiguousarray(coefficients / scale),
-        unknowns=system.unknowns,
+        mesh=placed.mesh.placed(1.0, centre),
+        errors=modes.errors + errors,
         seconds=seconds,
     )
-
-
-def _one_order_up(
-    mesh: Mesh, order: int, form: WeakForm, shift: float, coefficients: Floats
-) -> Floats:
-    """Better eigenvalues: one step of inverse iteration on elements of the next order."""
-    system = System.of(mesh, order + 1, form)
-    elements, rows, _ = system.mass_root.shape
-    count = coefficients.shape[2]
-    raised = np.zeros((elements, rows // form.components, form.components, count))
-    raised[:, basis.positions_in_next_order(order)] = coefficients.swapaxes(2, 3)
-    vectors = (
-        (system.mass_root[:, :, -rows:] @ raised.reshape(elements, rows, count))
-        .reshape(-1, count)
-        .T
-    )
-    images = Flexibility(system, shift)(vectors)
-    return shift + np.sum(vectors**2, axis=1) / np.sum(vectors * images, axis=1)

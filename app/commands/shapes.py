@@ -1,0 +1,104 @@
+"""`antinode shape` and `antinode modes`."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from antinode.app.commands.console import Json, Settings, report, warn
+from antinode.models.files import output_format, replacing
+from antinode.physics.errors import InputError
+
+if TYPE_CHECKING:
+    from antinode.models.body.parameters import BodyParameters
+    from antinode.physics.modal.outline import Outline
+
+Shape = Annotated[
+    str, Parameter(help="An outline file, or a built-in such as disc, square, l-shape or guitar.")
+]
+Body = Annotated[str, Parameter(help="membrane, plate or in-plane.")]
+Edge = Annotated[str, Parameter(help="free, clamped or supported. A membrane is always clamped.")]
+
+
+def outline_of(shape: str) -> "Outline":
+    """The largest part of SHAPE, with a warning for whatever was repaired or left out."""
+    from antinode.models.shapes.reading import load_shape
+
+    drawing = load_shape(shape)
+    for warning in drawing.warnings:
+        warn(warning)
+    return drawing.outline
+
+
+def body_of(body: str, edge: str, settings: Sequence[str]) -> "BodyParameters":
+    """From --body, --edge and --set, with a warning for settings that such a body ignores."""
+    from antinode.models.body.parameters import BodyParameters
+
+    parameters = BodyParameters(body=body, edge=edge).with_settings(settings)
+    if idle := parameters.idle():
+        warn(f"With --body {parameters.body}, setting {' and '.join(idle)} changes nothing.")
+    return parameters
+
+
+def shape(shape: Shape, /, *, settings: Settings = (), json: Json = False) -> None:
+    """Describe an outline: its area, size, parts and holes."""
+    from antinode.models.body.parameters import BodyParameters
+    from antinode.models.shapes.reading import load_shape
+
+    size, drawing = BodyParameters().with_settings(settings).size, load_shape(shape)
+    for repair in drawing.repairs:
+        warn(repair)
+    scale = 1.0 if size is None else size / float(drawing.extent.max())
+    width, height = (scale * drawing.extent).tolist()
+    result = {"area_m2": drawing.area * scale**2, "width_m": width, "height_m": height}
+    report(result | {"parts": len(drawing.parts), "holes": drawing.holes}, json)
+
+
+def modes(
+    shape: Shape,
+    /,
+    *,
+    count: int = 16,
+    body: Body = "membrane",
+    edge: Edge = "free",
+    settings: Settings = (),
+    output: Annotated[Path | None, Parameter(name=("--output", "-o"))] = None,
+    json: Json = False,
+) -> None:
+    """Find the modes of a membrane, plate or in-plane body.
+
+    Parameters
+    ----------
+    count
+        How many, from the lowest up; at most 256.
+    output
+        A .csv table, a .vtu mesh for ParaView or a .png gallery.
+    """
+    from antinode.models.body.solving import cautions, solve_body
+    from antinode.physics.modal.solver import MOST_MODES
+    from antinode.scene.mode_files import WRITERS
+
+    if not 1 <= count <= MOST_MODES:
+        raise InputError(f"--count cannot be {count}: ask for 1 to {MOST_MODES} modes.")
+    write = WRITERS[output_format(output, WRITERS)] if output else None
+    parameters, outline = body_of(body, edge, settings), outline_of(shape)
+    with replacing(output) if output else nullcontext() as draft:
+        try:
+            found = solve_body(outline, parameters, count)
+        except InputError as error:
+            raise InputError(f"{shape}: {error}") from None
+        frequencies = parameters.frequencies(found.eigenvalues)
+        if write and draft:
+            write(draft, found, frequencies)
+    for caution in cautions(found, parameters):
+        warn(caution)
+    result = {
+        "eigenvalues": found.eigenvalues.tolist(),
+        "frequencies_hz": frequencies.tolist(),
+        "estimated_error": found.error,
+        "unknowns": found.unknowns,
+        "seconds": found.seconds,
+    }
+    report(result, json)
