@@ -25,7 +25,7 @@ class Tuning:
     frequencies: Floats  # Hz
     decay_rates: Floats  # 1/s, of amplitude
     gains: Complexes
-    """(2, modes): full scale per unit of modal displacement, left and right; the angle is a lead."""
+    """(2, modes): full scale per unit of displacement, left and right; the angle is a lead."""
 
 
 class Bank:

@@ -48,6 +48,6 @@ def _unit_footprint() -> tuple[Floats, Floats]:
 
 
 def footprint(centre: Floats, width: float) -> tuple[Floats, Floats]:
-    """The points (n, 2) under a round mallet of this diameter, and each one's share of the force."""
+    """The points (n, 2) under a round mallet of this diameter, and their shares of its force."""
     points, shares = _unit_footprint()
     return centre + points * width / 2, shares

@@ -1,0 +1,62 @@
+"""The Drum room: one drum of any outline, or two side by side."""
+
+import numpy as np
+import shapely
+from PySide6.QtWidgets import QBoxLayout
+
+from antinode.app.body.room import BodyRoom
+from antinode.app.widgets.controls import toggle
+from antinode.models.body.playing import Playing
+from antinode.models.drum.parameters import REAL, RoomDrum
+from antinode.physics.arrays import Floats
+from antinode.scene.body.drum import drum_mount
+from antinode.scene.body.stage import Mount
+
+_SLOWDOWN = 200  # a wave then takes about a second to cross the head
+_SAME = 5.0  # cents: the accuracy of the highest modes
+
+
+def comparison(left: Floats, right: Floats) -> str:
+    count = min(len(left), len(right))
+    cents = 1200 * np.abs(np.log2(left[:count] / right[:count])).max()
+    if cents < _SAME:
+        return f"The same {count} frequencies, to within {max(cents, 0.001):.1g} cents"
+    return f"Their {count} frequencies differ by up to {cents:.0f} cents"
+
+
+class DrumRoom(BodyRoom):
+    def __init__(self) -> None:
+        super().__init__(("disc", "gww-a", "gww-b"), RoomDrum(), _SLOWDOWN)
+        self.sound = self.panel(("pitch", "decay", "brightness"))
+        self.real = self.panel(("real_size", *REAL))
+        self.add_section("Sound", self.sound, opened=True)
+        self.add_section("Real size", self.real)
+        tip = "<p>Two drums side by side, at first a pair with the same frequencies.</p>"
+        self.pair = toggle("Two drums", tip, self._show_pair)
+        toolbar = self.view.toolbar.layout()
+        assert isinstance(toolbar, QBoxLayout)
+        toolbar.insertSpacing(len(self.view.cameras), 10)
+        toolbar.insertWidget(len(self.view.cameras) + 1, self.pair)
+        self._enable(real_size=False)
+
+    def mount(self, body: shapely.Polygon) -> Mount:
+        return drum_mount(body)
+
+    def caption(self) -> str:
+        if not all(seat.complete for seat in self.ensemble.shown):
+            return super().caption()
+        if len(self.players) == 2:
+            return comparison(*(player.body.frequencies for player in self.players))
+        return "Click the head to strike it, or drag beside it to orbit"
+
+    def set_parameters(self, parameters: Playing) -> None:
+        super().set_parameters(parameters)
+        self._enable(self.real.parameters.real_size)
+
+    def _enable(self, real_size: bool) -> None:
+        self.sound.controls["pitch"].setEnabled(not real_size)
+        for name in REAL:
+            self.real.controls[name].setEnabled(real_size)
+
+    def _show_pair(self, two: bool) -> None:
+        self.show_seats(self.ensemble.seats[1:] if two else self.ensemble.seats[:1])

@@ -1,0 +1,130 @@
+"""What a strike excites, and the waveform and spectrum of what was heard."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from antinode.app.widgets.plot import Plot
+from antinode.models.body.player import RECORDING, Player
+from antinode.physics.arrays import Floats
+from antinode.scene import theme
+
+_BARS = 32  # in view until the user zooms out
+_SMALLEST, _LARGEST = -60.0, 12.0  # dB, of a state
+_SPECTRUM_SPAN = 80.0  # dB
+_TINY = 1e-20
+_REDRAW = 0.2  # s
+
+
+def decibels(amplitudes: Floats) -> Floats:
+    return 20 * np.log10(np.maximum(amplitudes, _TINY))
+
+
+def spectrum(samples: Floats, rate: int) -> tuple[Floats, Floats]:
+    """Frequencies, and levels in dB of full scale. The window only falls, to keep the attack."""
+    window = np.cos(np.linspace(0, np.pi / 2, len(samples))) ** 2
+    size = 2 ** int(np.ceil(np.log2(RECORDING * rate)))
+    amplitudes = 2 * np.abs(np.fft.rfft(samples * window, size)) / window.sum()
+    return np.fft.rfftfreq(size, 1 / rate), decibels(amplitudes)
+
+
+def _narrow(plot: Plot) -> None:
+    plot.item.setMouseEnabled(y=False)
+    plot.item.hideButtons()
+    plot.item.getAxis("left").setWidth(46)
+
+
+class ExcitationPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Modes excited", "Mode", "Swing (dB)")
+        self.setToolTip(
+            "<p>How far a strike at the pointer would swing each mode, beside the swing that a"
+            " usual blow gives the lowest mode at an average place. A bar vanishes on that mode's"
+            " nodal lines. Use the wheel to see more modes.</p>"
+        )
+        self.levels = np.zeros(0)
+        self._bars = pg.BarGraphItem(x=[], height=[], width=0.72, pen=(0, 0, 0, 0))
+        self.item.addItem(self._bars)
+        self.item.setYRange(_SMALLEST, _LARGEST, padding=0)
+        _narrow(self)
+
+    def show_swings(self, amplitudes: Floats, colour: str) -> None:
+        if len(amplitudes) != len(self.levels):
+            self.item.setLimits(xMin=0, xMax=len(amplitudes) + 1)
+            self.item.setXRange(0, min(len(amplitudes), _BARS) + 1, padding=0)
+        self.levels, numbers = decibels(amplitudes), np.arange(len(amplitudes)) + 1
+        heights = np.maximum(self.levels - _SMALLEST, 0)
+        self._bars.setOpts(x=numbers, y0=_SMALLEST, height=heights, brush=colour)
+        self.draw("Strike", numbers, self.levels).hide()  # for saving as CSV
+
+
+class WaveformPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Waveform", "Time from the strike (s)", "Full scale")
+        self.setToolTip("What was heard after the latest strike. Use the wheel to zoom.")
+        self.item.setLimits(xMin=0, xMax=RECORDING)
+        self.item.setRange(xRange=(0, 0.6), yRange=(-1, 1), padding=0)
+        _narrow(self)
+
+    def show_sound(self, samples: Floats, rate: int, colour: str) -> None:
+        self.erase("Sound")
+        curve = self.draw("Sound", [], [], colour)
+        curve.setDownsampling(auto=True, method="peak")
+        curve.setData(np.arange(len(samples)) / rate, samples, antialias=False)
+        reach = max(float(np.abs(samples).max()), 0.01)
+        self.item.setYRange(-reach, reach, padding=0.04)
+
+
+class SpectrumPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Spectrum", "Frequency (Hz)", "Level (dB)")
+        self.setToolTip("<p>Of the waveform, in dB of full scale. Use the wheel to zoom.</p>")
+        self._highest = 0.0
+        self.item.setLimits(xMin=0)
+        self.item.setRange(xRange=(0, 1000), yRange=(-_SPECTRUM_SPAN - 20, -20), padding=0)
+        _narrow(self)
+
+    def show_sound(self, samples: Floats, rate: int, colour: str, highest: float) -> None:
+        """A body's last sound stays, to compare with those of other colours."""
+        frequencies, levels = spectrum(samples, rate)
+        kept = frequencies < 1.2 * highest
+        curve = self.draw(_name(colour), [], [], colour)
+        curve.setDownsampling(auto=True, method="peak")
+        curve.setData(frequencies[kept], levels[kept], antialias=False)
+        top = 10 * np.ceil(max(levels.max(), -_SPECTRUM_SPAN) / 10)
+        self.item.setYRange(top - _SPECTRUM_SPAN, top, padding=0.02)
+        if highest != self._highest:
+            self._highest = highest
+            self.item.setXRange(0, min(highest, rate / 2), padding=0)
+
+
+def _name(colour: str) -> str:
+    return f"Body {theme.SERIES.index(colour) + 1}"
+
+
+class SoundPlots(QWidget):
+    """The three plots, one above another. A room may add more to `stack`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bars, self.waveform, self.spectrum = ExcitationPlot(), WaveformPlot(), SpectrumPlot()
+        self._since = 0.0  # s of wall time from the last drawing
+        self.stack = QVBoxLayout(self)
+        self.stack.setContentsMargins(4, 6, 8, 0)
+        for plot in (self.bars, self.waveform, self.spectrum):
+            self.stack.addWidget(plot, 1)
+
+    def follow(self, player: Player, colour: str, seconds: float) -> None:
+        """Draw what has been heard since the latest strike, a few times a second."""
+        self._since += seconds
+        if self._since < _REDRAW or (samples := player.fresh_recording()) is None:
+            return
+        self._since, rate = 0.0, player.bank.engine.rate
+        highest = player.body.frequencies.max() * player.transposition
+        self.waveform.show_sound(samples, rate, colour)
+        self.spectrum.show_sound(samples, rate, colour, highest)
+
+    def clear(self) -> None:
+        self.waveform.erase("Sound")
+        for colour in theme.SERIES:
+            self.spectrum.erase(_name(colour))

@@ -1,0 +1,239 @@
+"""What every body's room has: an outline to edit, the body in 3D, its modes and its sound.
+
+A subclass gives its parameters and its mount, and adds its own panels with `panel`,
+`add_section`, `plots.stack` and `view.toolbar`.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import shapely
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from antinode.app.body.editor import OutlineEditor
+from antinode.app.body.gallery import Gallery
+from antinode.app.body.mesh_panel import MeshPanel
+from antinode.app.body.plots import SoundPlots
+from antinode.app.body.view import BodyView
+from antinode.app.room import Room
+from antinode.app.widgets.controls import button, column, row, scrolling, section
+from antinode.app.widgets.parameter_panel import ParameterPanel
+from antinode.models.body.ensemble import Ensemble, Seat
+from antinode.models.body.player import Player
+from antinode.models.body.playing import Playing
+from antinode.models.shapes.reading import load_shape
+from antinode.physics.arrays import Floats
+from antinode.physics.engine.engine import Engine
+from antinode.physics.errors import InputError
+from antinode.scene import theme
+from antinode.scene.body.stage import Mount
+
+MALLET = ("force", "mallet_width", "contact")
+_WIDTHS = (300, 760, 306)  # pixels of the three columns, on a small screen
+
+
+class BodyRoom(Room):
+    """`shapes` names a built-in outline for each body that the room can show, the usual one first."""
+
+    def __init__(self, shapes: Sequence[str], parameters: Playing, slowdown: int) -> None:
+        super().__init__()
+        self.ensemble = Ensemble(shapes, parameters)
+        self.seat = self.ensemble.seats[0]
+        """The body that the editor, the keyboard and the plots are about."""
+        self._defaults = parameters
+        self._panels: list[ParameterPanel] = []
+        self._on_stage: list[Seat] = []
+        self._outdated = False  # the stage is rebuilt after a strike is sent, to keep it prompt
+        self._aimed: object = None  # what the bars were last drawn for
+
+        self.editor = OutlineEditor(self.seat.sketch)
+        self.editor.edited.connect(self._reshape)
+        self.view = BodyView(self.mount, slowdown)
+        self.view.struck.connect(self.strike)
+        self.view.clock_changed.connect(self._set_clock)
+        self.gallery = Gallery()
+        self.gallery.chosen.connect(self.sound_alone)
+        self.plots = SoundPlots()
+        self.mesh = MeshPanel(self.panel(MeshPanel.NAMES))
+        self.mesh.shown.toggled.connect(self._show_mesh)
+        self.reset = button("Reset", "Put every slider back", self._reset)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        controls = QWidget()
+        self._controls = QVBoxLayout(controls)
+        self._controls.setContentsMargins(8, 6, 6, 4)
+        self._controls.setSpacing(2)
+        self._controls.addWidget(self.editor, 1)
+        self._controls.addWidget(section("Mallet", self.panel(MALLET)))
+        self._controls.addWidget(section("Mesh", self.mesh))
+        self._controls.addWidget(row(None, self.reset))
+        middle = column(self.view, self.gallery)
+        middle.setContentsMargins(0, 6, 0, 0)
+        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        splitter.setStyleSheet("QSplitter::handle { background: none; }")
+        for stretch, part in zip((1, 4, 1), (scrolling(controls), middle, self.plots), strict=True):
+            splitter.addWidget(part)
+            splitter.setStretchFactor(splitter.indexOf(part), stretch)
+        splitter.widget(0).setMinimumWidth(_WIDTHS[0])
+        splitter.setSizes(list(_WIDTHS))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter)
+
+    def mount(self, body: shapely.Polygon) -> Mount:
+        """What this outline, in the scene's metres, is made of and held by."""
+        raise NotImplementedError
+
+    def panel(self, names: Sequence[str]) -> ParameterPanel:
+        """Controls for these parameters, kept in step with the room."""
+        panel = ParameterPanel(self.ensemble.parameters, names)
+        panel.changed.connect(self.set_parameters)
+        self._panels.append(panel)
+        return panel
+
+    def add_section(self, title: str, content: QWidget, opened: bool = False) -> None:
+        """Under the editor, after those added before."""
+        self._controls.insertWidget(self._controls.count() - 3, section(title, content, opened))
+
+    @property
+    def players(self) -> list[Player]:
+        """Of the bodies on stage, from left to right."""
+        return [seat.player for seat in self._on_stage if seat.player]
+
+    def set_parameters(self, parameters: Playing) -> None:
+        try:
+            self.ensemble.set_parameters(parameters)
+        except InputError as error:
+            self.message.emit(str(error))
+        for panel in self._panels:
+            panel.show_parameters(self.ensemble.parameters)
+        self.refresh()
+
+    def show_seats(self, seats: Sequence[Seat]) -> None:
+        self.ensemble.show(seats)
+        self.plots.clear()
+        self.select(seats[0])
+        self.refresh()
+
+    def select(self, seat: Seat) -> None:
+        if seat is not self.seat:
+            self.seat = seat
+            self.editor.canvas.colour = self._colour(seat)
+            self.editor.show_sketch(seat.sketch)
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Show the ensemble as it is now."""
+        shown, self._outdated = self.ensemble.shown, False
+        solved = [seat.solved for seat in shown if seat.solved]
+        self.mesh.show_seat(self.seat, self.ensemble.parameters)
+        if self.seat.trouble:
+            self.editor.warn(self.seat.trouble)
+        if len(solved) == len(shown):
+            self._on_stage = list(shown)
+            self.view.show_bodies(solved)
+            frequencies = [player.body.frequencies for player in self.players]
+            self.gallery.show_modes(list(zip(solved, frequencies, strict=True)))
+            self._deform_all()
+        self.view.caption.setText(self.caption())
+
+    def caption(self) -> str:
+        """The line under the picture."""
+        waiting = [seat for seat in self.ensemble.shown if not seat.complete]
+        if waiting:
+            return "Solving…" if any(seat.fresh for seat in waiting) else "Finding higher modes…"
+        return "Click the body to strike it, or drag beside it to orbit"
+
+    def strike(self, number: int, place: Floats) -> None:
+        seat = self._on_stage[number]
+        if seat in self.ensemble.shown:
+            self._before_strike([seat])[0].strike(place)
+            self.select(seat)
+
+    def note_on(self, key: int, velocity: int) -> None:
+        for player in self._before_strike([self.seat]):
+            player.play(key, velocity)
+
+    def sound_alone(self, index: int) -> None:
+        for player in self._before_strike(self.ensemble.shown):
+            player.sound_alone(index)
+
+    def _before_strike(self, seats: Sequence[Seat]) -> list[Player]:
+        self.view.pause.setChecked(False)
+        players = []
+        for seat in seats:
+            self._outdated |= self.ensemble.catch_up(seat)
+            if seat.player:
+                seat.player.set_clock(self.view.slowdown, paused=False)
+                players.append(seat.player)
+        return players
+
+    def prepare(self, rate: int) -> None:
+        self.ensemble.prepare(rate)
+
+    def connect_engine(self, engine: Engine) -> None:
+        self.ensemble.connect(engine)
+        self.refresh()
+
+    def advance(self, seconds: float) -> None:
+        if self.ensemble.poll() or self._outdated:
+            self.refresh()
+        for number, player in enumerate(self.players):
+            if player.follow():
+                self.view.deform(number, player.state)
+        if self.seat in self._on_stage and (player := self.seat.player):
+            self.view.describe_motion(self._on_stage.index(self.seat), player)
+            self.gallery.mark(player.alone)
+            self.plots.follow(player, self._colour(self.seat), seconds)
+            self._aim()
+        self.view.viewport.draw(seconds)
+
+    def _aim(self) -> None:
+        """Show what a strike at the pointer would excite, or else one at the last place struck."""
+        pointer = self.view.pointer
+        number = pointer[0] if pointer else self._on_stage.index(self.seat)
+        player = self.players[number]
+        place = pointer[1] if pointer else player.place
+        aimed = player.body, tuple(place), pointer is None
+        if aimed != self._aimed:
+            self._aimed, body = aimed, player.body
+            swings = body.blow(np.asarray(place)).amplitudes(body.frequencies)
+            self.plots.bars.show_swings(swings, self._colour(self._on_stage[number]))
+            self.view.show_mallet(body.mallet_width)
+
+    def open_file(self, path: Path) -> None:
+        self.editor.use_drawing(load_shape(path), path.name)
+
+    def silenced(self) -> None:
+        for player in self.players:
+            player.damp()
+
+    def shut(self) -> None:
+        self.ensemble.close()
+        self.view.viewport.shut()
+
+    def _colour(self, seat: Seat) -> str:
+        shown = self.ensemble.shown
+        return theme.SERIES[shown.index(seat) if seat in shown else 0]
+
+    def _reshape(self) -> None:
+        self.ensemble.reshaped(self.seat)
+        self.refresh()
+
+    def _reset(self) -> None:
+        self.set_parameters(self._defaults)
+
+    def _set_clock(self) -> None:
+        for player in self.players:
+            player.set_clock(self.view.slowdown, self.view.pause.isChecked())
+
+    def _show_mesh(self, shown: bool) -> None:
+        self.view.show_mesh(shown)
+        self._deform_all()
+
+    def _deform_all(self) -> None:
+        for number, player in enumerate(self.players):
+            self.view.deform(number, player.state)

@@ -1,0 +1,131 @@
+"""`antinode drum` and `antinode strike`."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from antinode.app.commands.console import (
+    CardRate,
+    Device,
+    Json,
+    Latency,
+    Output,
+    Rate,
+    Settings,
+    report,
+    warn,
+)
+from antinode.models.files import output_format
+from antinode.models.sound_files import SOUND_FORMATS, write_sound
+from antinode.physics.errors import InputError
+
+if TYPE_CHECKING:
+    from antinode.app.body.drum_room import DrumRoom
+
+_LONGEST = 120.0  # s
+
+
+def parse_place(text: str) -> tuple[float, float]:
+    try:
+        x, y = map(float, text.strip("() ").replace("−", "-").split(","))
+    except ValueError:
+        x = y = math.nan
+    if not (math.isfinite(x) and math.isfinite(y)):
+        raise InputError(f"--at {text}: give two numbers with a comma between, as 0.3,0.1.")
+    return x, y
+
+
+def drum(
+    shape: str | None = None,
+    /,
+    *,
+    settings: Settings = (),
+    rate: CardRate = None,
+    device: Device = "",
+    latency: Latency = None,
+) -> int:
+    """Open the window on the drum.
+
+    Parameters
+    ----------
+    shape
+        An outline file, or a built-in such as disc, star or guitar.
+    """
+    from antinode.app.launch import launch
+    from antinode.models.drum.parameters import RoomDrum
+    from antinode.models.shapes.reading import load_shape
+
+    parameters = RoomDrum().with_settings(settings)
+    if parameters.body != "membrane":
+        raise InputError(f"--set body={parameters.body}: a drum is a membrane. Use antinode plate.")
+    drawing = load_shape(shape) if shape else None
+
+    def opened(room: "DrumRoom") -> None:
+        room.set_parameters(parameters)
+        if shape and drawing:
+            room.editor.use_drawing(drawing, Path(shape).name)
+
+    return launch("drum", opened, device, rate, latency)
+
+
+def strike(
+    shape: str,
+    /,
+    *,
+    at: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    output: Output,
+    seconds: float = 3.0,
+    body: str = "membrane",
+    edge: str = "free",
+    settings: Settings = (),
+    rate: Rate = 48000,
+    json: Json = False,
+) -> None:
+    """Strike a body once, and write its sound as .wav or .flac.
+
+    Parameters
+    ----------
+    shape
+        An outline file, or a built-in such as disc, star or guitar.
+    at
+        X,Y in the outline's own coordinates.
+    seconds
+        The length of the file.
+    body
+        membrane, plate or in-plane.
+    edge
+        free, clamped or supported. A membrane is always clamped.
+    """
+    import numpy as np
+
+    from antinode.models.body.solving import cautions, solve_body
+    from antinode.models.body.sounding import check_place, unheard
+    from antinode.models.drum.parameters import DrumParameters
+    from antinode.models.shapes.reading import load_shape
+    from antinode.physics.engine.engine import check_rate
+
+    if not 0 < seconds <= _LONGEST:
+        raise InputError(f"--seconds {seconds:g}: give a length above 0 and up to {_LONGEST:g}.")
+    output_format(output, SOUND_FORMATS)
+    check_rate(rate)
+    place = np.array(parse_place(at))
+    parameters = DrumParameters(body=body, edge=edge).with_settings(settings)
+    drawing = load_shape(shape)
+    try:
+        check_place(drawing.outline, place)
+    except InputError as error:
+        raise InputError(f"--at {error}") from None
+    modes = solve_body(drawing.outline, parameters.unsized, parameters.modes)
+    sounding = parameters.sounding(modes)
+    doubts = cautions(modes.scaled(sounding.scale), parameters)
+    for warning in (*drawing.warnings, *doubts, *unheard(sounding, rate)):
+        warn(warning)
+    blow = sounding.blow(place)
+    write_sound(output, sounding.render(blow, seconds, rate), rate)
+    amplitudes = sounding.amplitudes(blow).tolist()
+    if json:
+        report({"frequencies_hz": sounding.frequencies.tolist(), "amplitudes": amplitudes}, json)
+    else:
+        report({"modes": len(modes), "lowest_hz": float(sounding.frequencies[0])}, json)

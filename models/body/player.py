@@ -1,0 +1,137 @@
+"""Plays one body through an engine, and says what its picture should show."""
+
+import numpy as np
+
+from antinode.models.body.sounding import ALONE, Sounding
+from antinode.models.notes import pitch
+from antinode.physics.arrays import Floats
+from antinode.physics.modal.bank import Bank
+from antinode.physics.modal.strike import Blow
+
+RECORDING = 1.5  # s kept after each strike
+REPLAY = 10.0  # s for which slow motion is shown, or for longer if the body needs them:
+_REPLAY_PERIODS = 3  # of its lowest mode
+_EASING = 1.0  # s in which the picture then comes to rest
+_UNSEEN = 2e-3  # a state too small to draw
+_USUAL_VELOCITY = 80
+_TOUCH = 1.5  # the power of MIDI velocity that the blow follows
+
+
+class Player:
+    """Call `follow` before each picture."""
+
+    def __init__(self, bank: Bank, body: Sounding) -> None:
+        self.body = body
+        self.place = body.sweet_spot
+        """Where keys strike: the last place that was struck."""
+        self.alone: int | None = None
+        """The mode that was last sounded by itself, until the next strike."""
+        self.state = np.zeros(len(body.frequencies))
+        """Of each mode, for the picture."""
+        self.moving = False
+        self.transposition = 1.0
+        """Of the latest strike, beside the body's own pitch."""
+        self.body_seconds = 0.0
+        """The body's own time from the latest strike to the picture."""
+        self._slowdown, self._paused = 1.0, False
+        self._blows: dict[float, Blow] = {}  # at `place`, by strength
+        self.use(bank)
+
+    def use(self, bank: Bank) -> None:
+        """Go on through this bank, which is connected to an engine."""
+        self.bank = bank
+        self._frame, self._shown, self._eased = bank.engine.now, 0.0, 0.0
+        self._recorded = 0, 0
+        self.damp()
+        bank.replace(self.body.tuning)
+
+    def take(self, body: Sounding) -> None:
+        """The same modes ring on under their new tuning; other modes start from rest."""
+        former, self.body, self._blows = self.body, body, {}
+        if body.modes is former.modes:
+            self.bank.tune(body.tuning)
+            return
+        self.bank.replace(body.tuning)
+        self.moving = False
+        if not body.modes.outline.polygon.equals_exact(former.modes.outline.polygon):
+            self.place, self.alone = body.sweet_spot, None
+        elif self.alone is not None and self.alone >= len(body.frequencies):
+            self.alone = None
+        self.state = self._resting()
+
+    def strike(self, place: Floats) -> None:
+        self._blows = {1.0: self.body.blow(place)}
+        self.place, self.alone = place, None
+        self._start(self._blows[1.0])
+
+    def play(self, key: int, velocity: int) -> None:
+        """Strike a copy of the body whose lowest mode rings at this key."""
+        strength = (velocity / _USUAL_VELOCITY) ** _TOUCH
+        if strength not in self._blows:
+            self._blows[strength] = self.body.blow(self.place, strength)
+        self.alone = None
+        self._start(self._blows[strength], pitch(key))
+
+    def sound_alone(self, index: int) -> None:
+        self.bank.damp()
+        self.alone = index
+        self._start(self.body.mode_alone(index))
+
+    def damp(self) -> None:
+        self.bank.damp()
+        self.moving, self.alone = False, None
+
+    def set_clock(self, slowdown: float, paused: bool) -> None:
+        """The picture runs this many times slower than the sound, or stands still."""
+        self._slowdown, self._paused = slowdown, paused
+        self._shown = self._eased = 0.0
+        self._send_speed()
+
+    def follow(self) -> bool:
+        """Bring `state` up to the frame being heard. False if the picture stays as it is."""
+        engine = self.bank.engine
+        seconds, self._frame = (engine.now - self._frame) / engine.rate, engine.now
+        state = self._resting()
+        if self.moving:
+            watched = self.bank.snapshot()
+            if watched["strikes"] < self.bank.strikes or self._paused:
+                return False
+            if self._slowdown == 1:
+                self.body_seconds = (engine.now - int(watched["strike_frame"])) / engine.rate
+                moved = watched["displacement"]
+                ended = watched["amplitude"].max() < _UNSEEN
+            else:
+                self.body_seconds, moved = float(watched["replay_seconds"]), watched["replay"]
+                periods = self.body_seconds * self.body.frequencies.min()
+                ended = self._shown > REPLAY and periods > _REPLAY_PERIODS
+            self._shown += seconds
+            self._eased = min(self._eased + seconds / _EASING, 1.0) if ended else 0.0
+            state += (1 - self._eased) * (moved[: len(state)] - state)
+            if self._eased == 1:
+                self.moving = False
+                self._send_speed()
+        changed, self.state = not np.array_equal(state, self.state), state
+        return changed
+
+    def fresh_recording(self) -> Floats | None:
+        """What has been heard since the latest strike, unless this has been handed out before."""
+        engine, watched = self.bank.engine, self.bank.snapshot()
+        start = int(watched["strike_frame"])
+        span = start, min(engine.now, start + round(RECORDING * engine.rate))
+        if not watched["strikes"] or span == self._recorded or span[1] <= start + 1:
+            return None
+        self._recorded = span
+        return self.bank.recording(*span)
+
+    def _resting(self) -> Floats:
+        """A mode that was sounded alone stays on show at the top of its swing."""
+        return ALONE * (np.arange(len(self.body.frequencies)) == self.alone)
+
+    def _start(self, blow: Blow, hertz: float | None = None) -> None:
+        self.moving = True
+        self.transposition = hertz / self.body.frequencies.min() if hertz else 1.0
+        self.set_clock(self._slowdown, paused=False)
+        self.bank.strike(blow, hertz)
+
+    def _send_speed(self) -> None:
+        self.bank.set_replay_speed(1 / self._slowdown if self.moving and not self._paused else 0)

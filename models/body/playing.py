@@ -1,0 +1,70 @@
+"""The parameters of a body that is struck: those of the body itself, and the mallet's."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.models.body.solving import DEFAULT_MODES
+from antinode.models.body.sounding import USUAL_FORCE, Sounding, even_gains
+from antinode.models.parameters import Number, declare
+from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.resonator import MAX_MODES
+
+_SLOWEST_MALLET = 400.0  # Hz: on a solid that rings lower, contact is timed by this
+_SOLID_LEVEL = 0.3  # beside a drum's, since many more of a solid's modes ring on together
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playing(BodyParameters):
+    modes: int = declare(
+        DEFAULT_MODES,
+        Number("Modes", "How many modes are solved, shown and heard.", 1, MAX_MODES, whole=True),
+    )
+    force: float = declare(
+        USUAL_FORCE,
+        Number("Force", "How hard the mallet hits: its impulse over 1 ms.", 1, 30, "N", True),
+    )
+    mallet_width: float = declare(
+        0.03,
+        Number("Width", "A wide mallet misses the modes finer than itself.", 0.002, 0.2, "m", True),
+    )
+    contact: float = declare(
+        0.03,
+        Number(
+            "Contact",
+            "How long the mallet pushes, in periods of the lowest mode. Felt stays longer than"
+            " wood, and leaves out more of the high modes.",
+            0.002,
+            0.5,
+            logarithmic=True,
+        ),
+    )
+
+    @property
+    def unsized(self) -> BodyParameters:
+        """What the solver is given, so that its modes are in the outline's own coordinates."""
+        values = {entry.name: getattr(self, entry.name) for entry in fields(BodyParameters)}
+        return BodyParameters(**values | {"size": None})
+
+    @property
+    def problem(self) -> tuple[object, ...]:
+        """Parameters with the same problem have the same modes."""
+        moduli = np.round(getattr(self.form, "moduli", 0), 12).tolist()
+        return self.body, self.form.edge, moduli, self.resolution, self.modes
+
+    def sounding(self, modes: Modes) -> Sounding:
+        """A body at its real size, damped by its material and heard by its velocity."""
+        scale = (self.size or modes.outline.size) / modes.outline.size
+        frequencies = self.frequencies(modes.eigenvalues / scale ** (2 * modes.form.derivatives))
+        return Sounding(
+            modes=modes,
+            frequencies=frequencies,
+            decay_rates=np.pi * frequencies * self.solid.loss_factor(frequencies),
+            gains=_SOLID_LEVEL * even_gains(len(modes)) * frequencies / frequencies[0],
+            scale=scale,
+            mass=self.areal_density * modes.outline.area * scale**2,
+            force=self.force,
+            width=self.mallet_width,
+            contact=self.contact / max(frequencies[0], _SLOWEST_MALLET),
+        )

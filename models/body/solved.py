@@ -1,0 +1,49 @@
+"""Modes with all that is sampled from them for drawing, so that the solver's process does that."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.models.body.solving import FIRST_MODES, solve_body
+from antinode.physics.arrays import Floats
+from antinode.physics.errors import InputError
+from antinode.physics.modal.modes import Modes, Surface
+from antinode.physics.modal.outline import Outline
+
+THUMBNAIL = 62  # pixels along a side
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    modes: Modes
+    surface: Surface
+    thumbnails: Floats  # (modes, rows from the top, columns), from −1 to 1
+
+    @classmethod
+    def of(cls, modes: Modes) -> Self:
+        (x, y), step = modes.outline.bounds.mean(axis=0), modes.outline.size / THUMBNAIL
+        offsets = (np.arange(THUMBNAIL) - (THUMBNAIL - 1) / 2) * step
+        values = modes.at(np.dstack(np.meshgrid(x + offsets, y - offsets)).reshape(-1, 2))
+        if modes.components == 2:
+            values = np.linalg.norm(values, axis=-1)
+        values /= np.maximum(np.abs(values).max(axis=1, keepdims=True), np.finfo(float).tiny)
+        thumbnails = values.astype(np.float32).reshape(-1, THUMBNAIL, THUMBNAIL)
+        return cls(modes, modes.surface(), thumbnails)
+
+
+def solve_each(
+    outlines: Mapping[int, Outline], fresh: set[int], body: BodyParameters, count: int
+) -> Iterator[tuple[int, Solved | str]]:
+    """The first modes of the `fresh` outlines, then all the modes of each, or why there are none."""
+    jobs = [(key, FIRST_MODES) for key in outlines if key in fresh and count > FIRST_MODES]
+    failed = set()
+    for key, modes in jobs + [(key, count) for key in outlines]:
+        try:
+            if key not in failed:
+                yield key, Solved.of(solve_body(outlines[key], body, modes))
+        except InputError as error:
+            failed.add(key)
+            yield key, str(error)

@@ -1,0 +1,130 @@
+"""A solved body as it sounds: its modes with their pitches and losses, and the mallet.
+
+The bank's state is a pure number, a mode's RMS displacement over the body divided by `reach`. So
+every body is as loud as any other, and a change of size or weight while it rings is no burst.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from antinode.physics.arrays import Complexes, Floats
+from antinode.physics.engine.engine import Engine
+from antinode.physics.errors import InputError
+from antinode.physics.modal.bank import Bank, Tuning
+from antinode.physics.modal.bank_kernel import HIGHEST
+from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.outline import Outline
+from antinode.physics.modal.strike import Blow, contact_rolloff, footprint
+
+_PUSH = 1e-3  # s: the mallet's impulse is its force times this
+USUAL_FORCE = 10.0  # N
+_LEVEL = 0.085  # of full scale, for a state of 1: leaves room for a chord of usual blows
+ALONE = 2.0  # state of a mode that is sounded by itself
+_LOUDEST_ALONE = 0.3  # of full scale
+_AUDIBLE = (20.0, 20000.0)  # Hz
+_HERTZ = -0.2  # the power of speed that contact time follows, for an elastic ball
+
+
+def even_gains(count: int) -> Complexes:
+    """Every mode as loud as it moves, in both ears.
+
+    Neighbours are a quarter turn apart, so that two modes of one frequency add in power, whichever
+    pair of shapes the solver chose for them.
+    """
+    return np.tile(_LEVEL * 1j ** np.arange(count), (2, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Sounding:
+    """Places on it are in the coordinates of `modes.outline`."""
+
+    modes: Modes
+    frequencies: Floats  # Hz
+    decay_rates: Floats  # 1/s
+    gains: Complexes  # (2, modes), as in `Tuning`
+    scale: float  # metres of the real body in a metre of the outline
+    mass: float  # kg
+    force: float  # N, of the mallet
+    width: float  # m
+    contact: float  # s
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(self.frequencies, self.decay_rates, self.gains)
+
+    @property
+    def reach(self) -> float:
+        """Metres of RMS displacement for a state of 1."""
+        return USUAL_FORCE * _PUSH / (self.mass * 2 * np.pi * self.frequencies.min())
+
+    @property
+    def mallet_width(self) -> float:
+        """In the outline's metres."""
+        return self.width / self.scale
+
+    @cached_property
+    def sweet_spot(self) -> Floats:
+        """A place to strike until the user picks one: towards the front of the lowest antinode."""
+        rule = self.modes.first(1).quadrature(np.sqrt(self.modes.outline.area) / 30)
+        moves = np.linalg.norm(rule.values.reshape(len(rule.points), -1), axis=1)
+        lively = rule.points[moves > 0.7 * moves.max()]
+        return lively[np.argmin(lively @ (-0.6, 1.0))]
+
+    def blow(self, place: Floats, strength: float = 1.0) -> Blow:
+        """Of the mallet at this place. A stronger blow is also a little shorter."""
+        outline = self.modes.outline
+        check_place(outline, place)
+        points, shares = footprint(place, self.mallet_width)
+        projections = np.einsum("mp...,p->m...", self.modes.at(points), shares)
+        if self.modes.components == 2:  # an in-plane body is hit towards its centre
+            angle = np.arctan2(*(outline.centroid - place)[::-1])
+            projections = projections @ (np.cos(angle), np.sin(angle))
+        impulse = self.force * _PUSH * strength
+        contact = self.contact * strength**_HERTZ
+        per_kilogram = impulse * np.sqrt(outline.area) / self.mass / self.reach
+        return Blow.of(projections, self.frequencies, per_kilogram, contact)
+
+    def mode_alone(self, index: int) -> Blow:
+        """A force shaped like one mode, which moves no other."""
+        swings = np.zeros(len(self.frequencies))
+        swings[index] = min(ALONE, _LOUDEST_ALONE / np.abs(self.gains[:, index]).max())
+        return Blow(swings / contact_rolloff(self.frequencies, self.contact), self.contact)
+
+    def amplitudes(self, blow: Blow) -> Floats:
+        """Of each mode after a blow: metres of RMS displacement over the body."""
+        return blow.amplitudes(self.frequencies) * self.reach
+
+    def render(self, blow: Blow, seconds: float, rate: int) -> Iterator[Floats]:
+        """Blocks of what the sound card would get from one blow at frame 0."""
+        engine, bank = Engine(rate), Bank(rate)
+        bank.connect(engine)
+        bank.replace(self.tuning)
+        bank.strike(blow)
+        frames = max(round(seconds * rate), 1)
+        for start in range(0, frames, rate):
+            yield engine.render(min(rate, frames - start))
+
+
+def check_place(outline: Outline, place: Floats) -> None:
+    if outline.contains(place):
+        return
+    in_hole = shapely.intersects_xy(shapely.Polygon(outline.polygon.exterior), *place)
+    where = "in a hole" if in_hole else "outside the shape"
+    x, y = outline.polygon.representative_point().coords[0]
+    raise InputError(
+        f"{place[0]:.9g},{place[1]:.9g} is {where}. Strike the body itself, as at {x:.9g},{y:.9g}."
+    )
+
+
+def unheard(body: Sounding, rate: int) -> list[str]:
+    """A sentence if the body rings beyond what ears or this sample rate can take."""
+    lowest = body.frequencies.min()
+    if lowest > min(HIGHEST * rate, _AUDIBLE[1]):
+        return [f"The lowest mode, at {lowest:.0f} Hz, is too high to hear: set a larger size."]
+    if lowest < _AUDIBLE[0]:
+        return [f"The lowest mode, at {lowest:.3g} Hz, is too low to hear: set a smaller size."]
+    return []

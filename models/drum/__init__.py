@@ -1,0 +1,3 @@
+"""A playable drum of any outline: its sound and its parts."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Vibrating bodies in 3D: a deforming surface, and the drum that holds it."""
+
+__all__: list[str] = []

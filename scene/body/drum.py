@@ -1,0 +1,31 @@
+"""A drum's shell, hoops and lugs, in the piano's lacquer and brass."""
+
+import numpy as np
+import pyvista as pv
+import shapely
+import trimesh
+
+from antinode.models.drum.parts import DEPTH, build_parts
+from antinode.scene import materials
+from antinode.scene.body.stage import Mount
+from antinode.scene.materials import Material
+
+_SHELL = Material("#7a1f1c", 0.06, reflectance=0.05, grain="wood")
+_COLLAR = Material("#b9b5ab", 0.5)
+_FLOOR = -DEPTH - 0.0075  # m: under the lower hoop
+
+
+def _polydata(part: trimesh.Trimesh) -> pv.PolyData:
+    mesh = pv.PolyData.from_regular_faces(np.float32(part.vertices), part.faces)
+    mesh.point_data.active_normals = np.array(part.vertex_normals, np.float32)
+    return mesh
+
+
+def drum_mount(head: shapely.Polygon) -> Mount:
+    parts = build_parts(head)
+    solids = [
+        (_polydata(parts.shell), _SHELL),
+        (_polydata(trimesh.util.concatenate([parts.hoops, parts.lugs])), materials.BRASS),
+        (_polydata(parts.collar), _COLLAR),
+    ]
+    return Mount(materials.SATIN, solids, parts.footprint, _FLOOR)

@@ -1,0 +1,115 @@
+"""A flat body that its modes deform, coloured by displacement, with its nodal lines drawn."""
+
+import numpy as np
+import pyvista as pv
+import shapely
+from scipy import sparse
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
+
+from antinode.physics.arrays import Floats, Ints
+from antinode.scene import theme
+from antinode.scene.lighting import vec
+from antinode.scene.materials import Material
+from antinode.scene.studio import Studio
+
+_STOPS = len(theme.DISPLACEMENT) - 1
+_PALETTE = ", ".join(vec(theme.rgb(colour)) for colour in theme.DISPLACEMENT)
+# `motion` is displacement as a share of the colour map's end, its slope across the body, and the
+# place at rest. Nodal lines fade with that slope, so none is drawn where no wave has come yet.
+_COLOUR = f"""//VTK::Color::Impl
+  const vec3 palette[{_STOPS + 1}] = vec3[]({_PALETTE});
+  float along = clamp(motionVS.x * 0.5 + 0.5, 0.0, 0.9999) * {_STOPS}.0;
+  vec3 mapped = mix(palette[int(along)], palette[int(along) + 1], fract(along));
+  diffuseColor = mix(diffuseColor, mapped, min(abs(motionVS.x) * 3.0, 1.0));
+  float pixels = abs(motionVS.x) / max(length(vec2(dFdx(motionVS.x), dFdy(motionVS.x))), 1e-12);
+  float still = clamp(pen + 0.5 - pixels, 0.0, 1.0) * smoothstep(0.9, 2.4, motionVS.y);
+  diffuseColor = mix(diffuseColor, {vec(theme.rgb(theme.RAISED))}, 0.8 * still);
+  float reach = distance(motionVS.zw, mallet.xy) - mallet.z;
+  float ring = clamp(pen + 0.8 - abs(reach) / fwidth(reach), 0.0, 1.0) + 0.25 * step(reach, 0.0);
+  diffuseColor = mix(diffuseColor, {vec(theme.rgb(theme.ACCENT))} * 0.75, min(ring, 1.0) * sign(mallet.z));
+"""
+
+
+def slope_operator(points: Floats, triangles: Ints) -> sparse.csr_array:
+    """Takes values at the points to their mean gradient there: all of ∂/∂x, then all of ∂/∂y."""
+    count, corners = len(points), points[triangles]
+    opposite = np.roll(corners, -2, axis=1) - np.roll(corners, -1, axis=1)
+    areas = opposite[:, 0, 0] * opposite[:, 1, 1] - opposite[:, 0, 1] * opposite[:, 1, 0]
+    opposite *= np.sign(areas)[:, None, None]
+    rows, columns = np.repeat(triangles, 3, axis=1).ravel(), np.tile(triangles, 3).ravel()
+    around = np.bincount(triangles.ravel(), np.repeat(np.abs(areas), 3), count)
+    parts = [
+        sparse.csr_array((np.tile(part, 3).ravel() / around[rows], (rows, columns)), (count, count))
+        for part in (-opposite[..., 1], opposite[..., 0])
+    ]
+    return sparse.vstack(parts, format="csr").astype(np.float32)
+
+
+class Skin:
+    """Modes of one component lift it out of its plane; modes of two move it within the plane."""
+
+    def __init__(
+        self, studio: Studio, points: Floats, triangles: Ints, shapes: Floats, material: Material
+    ) -> None:
+        """`points` are (n, 2) in the scene, at z = 0; `shapes` are (modes, components, n)."""
+        self._rest = points.astype(np.float32)
+        self._shapes = np.ascontiguousarray(shapes, np.float32)
+        self._slopes = slope_operator(points, triangles)
+        self._breadth = float(np.ptp(points, axis=0).max())
+        self.mesh = pv.PolyData.from_regular_faces(np.insert(self._rest, 2, 0, axis=1), triangles)
+        self.mesh.point_data.active_normals = np.tile(np.float32([0, 0, 1]), (len(points), 1))
+        self.mesh.point_data.set_array(np.insert(self._rest, [0, 0], 0, axis=1), "motion")
+        mapper = vtkOpenGLPolyDataMapper()
+        mapper.SetInputData(self.mesh)
+        mapper.ScalarVisibilityOff()
+        mapper.MapDataArrayToVertexAttribute(
+            "motion", "motion", vtkDataObject.FIELD_ASSOCIATION_POINTS, -1
+        )
+        self.actor = studio.add(self.mesh, material)
+        self.actor.SetMapper(mapper)
+        shaders = self.actor.GetShaderProperty()
+        for tag, code in (
+            ("//VTK::Color::Dec", "in vec4 motion; out vec4 motionVS;"),
+            ("//VTK::Color::Impl", "motionVS = motion;"),
+        ):
+            shaders.AddVertexShaderReplacement(tag, True, f"{tag}\n{code}", False)
+        declared = "//VTK::Color::Dec\nin vec4 motionVS;"
+        shaders.AddFragmentShaderReplacement("//VTK::Color::Dec", True, declared, False)
+        shaders.AddFragmentShaderReplacement("//VTK::Color::Impl", True, _COLOUR, False)
+        self._uniforms = shaders.GetFragmentCustomUniforms()
+        self._uniforms.SetUniformf("pen", studio.renderer.GetRenderWindow().GetDPI() / 110)
+        self.show_mallet(None, 0)
+
+    def deform(self, state: Floats, height: float, strongest: float) -> None:
+        """Show the sum of the modes times `state`.
+
+        A displacement is drawn `height` times as large, and takes the deepest colour at `strongest`.
+        """
+        moved = np.tensordot(state[: len(self._shapes)].astype(np.float32), self._shapes, 1)
+        points, motion = self.mesh.points, self.mesh.point_data["motion"]
+        if len(moved) == 2:
+            points[:, :2] = self._rest + height * moved.T
+            motion[:, 0] = np.hypot(*moved) / strongest
+            return
+        slopes = (self._slopes @ moved[0]).reshape(2, -1)
+        normals = np.vstack([-height * slopes, np.ones_like(moved)])
+        points[:, 2] = height * moved[0]
+        self.mesh.point_data["Normals"][:] = (normals / np.linalg.norm(normals, axis=0)).T
+        motion[:, 0] = moved[0] / strongest
+        motion[:, 1] = np.hypot(*slopes) * self._breadth / strongest
+
+    def show_mallet(self, centre: Floats | None, width: float) -> None:
+        """Ring the patch that a mallet would cover, or none."""
+        self._uniforms.SetUniform3f("mallet", (0, 0, 0) if centre is None else (*centre, width / 2))
+
+    def interpolation(self, points: Floats) -> sparse.csr_array:
+        """Takes values at the skin's own points to these (n, 2), which lie on it or close by."""
+        triangles = self.mesh.regular_faces
+        corners = self._rest[triangles].astype(float)
+        tree = shapely.STRtree(shapely.polygons(corners))
+        nearest = tree.query_nearest(shapely.points(points), all_matches=False)[1]
+        basis = np.insert(corners[nearest], 2, 1, axis=2).mT
+        weights = np.linalg.solve(basis, np.insert(points, 2, 1, axis=1)[..., None])
+        places = np.repeat(np.arange(len(points)), 3), triangles[nearest].ravel()
+        return sparse.csr_array((weights.ravel(), places), (len(points), len(self._rest)))

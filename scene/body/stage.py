@@ -1,0 +1,156 @@
+"""Bodies side by side in the studio. Each is drawn at one area, whatever its real size."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyvista as pv
+import shapely
+
+from antinode.models.drum.parameters import AREA, RADIUS
+from antinode.physics.arrays import Floats
+from antinode.physics.modal.modes import Modes, Surface
+from antinode.scene import theme
+from antinode.scene.body.skin import Skin
+from antinode.scene.camera import Pose, Ray
+from antinode.scene.materials import Material
+from antinode.scene.studio import Shadow, Studio
+
+SWING = 0.0032  # m of the scene that stand for a state of 1
+CAMERAS = {"Front": (12.0, 42.0), "Top": (0.0, 90.0), "Side": (12.0, 14.0)}  # azimuth, elevation
+_DEEPEST = 4.0  # the displacement, as a state, that takes the last colour of the map
+_GAP = 0.06  # m between bodies
+_HEADROOM = 0.02  # m
+_WIRE_LIFT = 4e-4  # m
+
+
+@dataclass(frozen=True)
+class Mount:
+    """What a body is made of and what holds it, in the scene's metres with the body at z = 0."""
+
+    material: Material
+    solids: list[tuple[pv.PolyData, Material]]
+    footprint: Floats  # (n, 2)
+    floor: float  # z
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """All that a body needs to be drawn."""
+
+    modes: Modes
+    surface: Surface
+    mount: Mount
+    centre: Floats  # of the outline
+    zoom: float  # metres of the scene in a metre of the outline
+
+    @classmethod
+    def of(cls, modes: Modes, surface: Surface, mount: Callable[[shapely.Polygon], Mount]) -> Self:
+        outline = modes.outline
+        centre, zoom = outline.bounds.mean(axis=0), float(np.sqrt(AREA / outline.area))
+        placed = shapely.transform(outline.polygon, lambda points: (points - centre) * zoom)
+        return cls(modes, surface, mount(placed), centre, zoom)
+
+    def placed(self, points: Floats) -> Floats:
+        return (points - self.centre) * self.zoom
+
+
+class Stand:
+    """One body's actors."""
+
+    def __init__(self, studio: Studio, exhibit: Exhibit) -> None:
+        self.exhibit, self._studio = exhibit, studio
+        self.offset = np.zeros(3)
+        surface = exhibit.surface
+        values = surface.values.reshape(*surface.values.shape[:2], -1).swapaxes(1, 2)
+        shapes = values * np.float32(np.sqrt(exhibit.modes.outline.area))
+        points = exhibit.placed(surface.points)
+        self.skin = Skin(studio, points, surface.triangles, shapes, exhibit.mount.material)
+        self.actors = [self.skin.actor, *(studio.add(*solid) for solid in exhibit.mount.solids)]
+        self._wires: pv.Actor | None = None
+
+    def move_to(self, x: float) -> None:
+        self.offset[0] = x
+        for actor in self.actors:
+            actor.SetPosition(*self.offset)
+
+    def deform(self, state: Floats, magnification: float = 1.0) -> None:
+        self.skin.deform(state, SWING * magnification, _DEEPEST / magnification)
+        if self._wires is not None and self._wires.GetVisibility():
+            self._wire_mesh.points[:] = self._onto_wires @ self.skin.mesh.points + self._lift
+
+    def show_mallet(self, place: Floats | None, width: float) -> None:
+        """Both are in the outline's metres."""
+        centre = None if place is None else self.exhibit.placed(place)
+        self.skin.show_mallet(centre, width * self.exhibit.zoom)
+
+    def show_mesh(self, shown: bool) -> None:
+        """Draw the solver's elements on the body. They follow it from the next `deform`."""
+        if shown and self._wires is None:
+            lines = shapely.linestrings(self.exhibit.placed(self.exhibit.modes.mesh.lines()))
+            points, line = shapely.get_coordinates(
+                shapely.segmentize(lines, RADIUS / 40), return_index=True
+            )
+            starts = np.flatnonzero(np.diff(line) == 0)
+            cells = np.column_stack([np.full(len(starts), 2), starts, starts + 1])
+            self._wire_mesh = pv.PolyData(np.insert(points, 2, 0, axis=1), lines=cells.ravel())
+            self._onto_wires, self._lift = self.skin.interpolation(points), (0, 0, _WIRE_LIFT)
+            self._wires = self._studio.plotter.add_mesh(
+                self._wire_mesh, color=theme.FLOOR, lighting=False, reset_camera=False, render=False
+            )
+            self._wires.SetPosition(*self.offset)
+            self.actors.append(self._wires)
+        if self._wires is not None:
+            self._wires.SetVisibility(shown)
+
+    def in_scene(self, place: Floats) -> Floats:
+        """A place of the outline, at rest."""
+        return np.append(self.exhibit.placed(place), 0.0) + self.offset
+
+    def pick(self, ray: Ray) -> Floats | None:
+        """The place of the outline under the pointer, if the body is there."""
+        if (hit := ray.at_height(0.0)) is None or ray.direction[2] > 0:
+            return None
+        place = (hit - self.offset)[:2] / self.exhibit.zoom + self.exhibit.centre
+        return place if self.exhibit.modes.outline.contains(place) else None
+
+    def remove(self) -> None:
+        for actor in self.actors:
+            self._studio.plotter.remove_actor(actor, reset_camera=False, render=False)
+
+
+class Stage:
+    def __init__(self, studio: Studio) -> None:
+        self.studio = studio
+        self.stands: list[Stand] = []
+
+    def show(self, exhibits: Sequence[Exhibit]) -> None:
+        """These, from left to right. A stand that shows one of them already is kept."""
+        former = {stand.exhibit: stand for stand in self.stands}
+        self.stands = [former.pop(e, None) or Stand(self.studio, e) for e in exhibits]
+        for stand in former.values():
+            stand.remove()
+        widths = np.array([np.ptp(e.mount.footprint[:, 0]) + _GAP for e in exhibits])
+        middles = np.cumsum(widths) - widths / 2 - widths.sum() / 2
+        shadows = []
+        for stand, x in zip(self.stands, middles, strict=True):
+            stand.move_to(x)
+            mount = stand.exhibit.mount
+            outline = mount.footprint + stand.offset[:2]
+            shadows += [Shadow(outline, 0.01), Shadow(outline, -mount.floor)]
+        self.studio.ground(shadows, exhibits[0].mount.floor)
+
+    def pose(self, camera: str) -> Pose:
+        """The view of that name in `CAMERAS`, which holds every body."""
+        corners = [
+            np.insert(stand.exhibit.mount.footprint, 2, z, axis=1) + stand.offset
+            for stand in self.stands
+            for z in (stand.exhibit.mount.floor, _HEADROOM)
+        ]
+        return Pose.framing(np.vstack(corners), *CAMERAS[camera], margin=1.12)
+
+    def pick(self, ray: Ray) -> tuple[int, Floats] | None:
+        """Which stand's body is under the pointer, and where."""
+        places = ((index, stand.pick(ray)) for index, stand in enumerate(self.stands))
+        return next(((index, place) for index, place in places if place is not None), None)
