@@ -15,6 +15,8 @@ COMMANDS = {
     "play": "piano:play",
     "render": "piano:render",
     "note": "piano:note",
+    "drum": "drum:drum",
+    "strike": "drum:strike",
     "screenshot": "screenshot:screenshot",
     "shape": "shapes:shape",
     "modes": "shapes:modes",

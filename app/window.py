@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 ROOMS = {
     "piano": Door("Piano", "antinode.app.piano.room:PianoRoom", (".mid", ".midi", ".kar")),
+    "drum": Door("Drum", "antinode.app.body.drum_room:DrumRoom", (".wkt", ".csv")),
 }
 
 _FRAME, _STATUS = 16, 500  # ms between pictures, and between status lines

@@ -8,7 +8,9 @@ from antinode.models.files import output_format, replacing
 from antinode.physics.errors import InputError
 
 # Name: a `View` of scene/stills.py, as "module:function". It fills a plotter and returns a `Pose`.
-VIEWS: dict[str, str] = {}
+VIEWS: dict[str, str] = {
+    "drum": "antinode.scene.body.views:drum",
+}
 
 _SIDES = (16, 8192)  # pixels
 
