@@ -1,0 +1,3 @@
+"""The grand action: its dimensions, its solved linkage, and its motion in time."""
+
+__all__: list[str] = []

@@ -1,0 +1,219 @@
+"""Eighty-eight actions and the sustain pedal, in time.
+
+Tell an `Action` of gestures, in seconds on any clock and in time order for each key, and ask for
+its `pose` at any time, in any order. Keys are MIDI numbers; arrays run from A0 up.
+
+    action = Action()
+    action.strike(60, contact_time=1.0, hammer_speed=2.0)  # the key starts 61 ms earlier
+    action.release(60, 1.5)
+    action.pose(1.0).hammer[60 - LOWEST_KEY]  # 0: the felt is at the string
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from antinode.physics.arrays import Floats
+from antinode.physics.piano.action import dimensions as d
+from antinode.physics.piano.action.linkage import (
+    FULL_TURN,
+    hammer_angle,
+    regulated,
+    turned,
+    wippen_angle,
+)
+from antinode.physics.piano.action.strokes import (
+    REST,
+    Contact,
+    Motion,
+    Rise,
+    State,
+    Stroke,
+    travel_time,
+)
+from antinode.physics.piano.scale import HIGHEST_DAMPED_KEY, KEYS, LOWEST_KEY
+
+HALF_RELEASE = 0.5  # a depth at which the jack is back under the roller
+RELEASE_TIME = 0.06  # s for a key to rise all the way
+PEDAL_TIME = 0.05  # s for the pedal to follow the foot
+_SLOWEST = 0.01  # m/s
+_REMEMBERED = 64  # motions of each key, and eight times as many of the pedal
+_RESTITUTION = 0.6  # of the hammer's speed, when the string model has not said
+_CONTACT_TIMES = np.geomspace(4e-3, 0.7e-3, KEYS)  # s, at mezzo-forte (Askenfelt and Jansson)
+_DAMPED = np.arange(KEYS) + LOWEST_KEY <= HIGHEST_DAMPED_KEY
+
+
+@dataclass(frozen=True)
+class ActionPose:
+    """Angles in radians, as `dimensions` defines them, one for each key."""
+
+    key: Floats
+    wippen: Floats
+    jack: Floats  # on the wippen
+    lever: Floats  # the repetition lever, on the wippen
+    hammer: Floats
+    dent: Floats  # m of felt compression
+    underlever: Floats
+    damper: Floats  # m above the string
+    pedal: float  # from 0 (up) to 1
+    still: bool  # nothing is moving at this time
+
+    @property
+    def depth(self) -> Floats:
+        """Of each key, from 0 to 1."""
+        return self.key / FULL_TURN
+
+
+class Phase(NamedTuple):
+    """A part of a stroke, which lasts from `time` until the next."""
+
+    name: str
+    time: float
+
+
+class Action:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every gesture: all keys and the pedal are up, at all times."""
+        self._motions: dict[int, deque[Motion]] = {}
+        self._pedal: deque[tuple[float, float, float]] = deque(maxlen=8 * _REMEMBERED)
+
+    def strike(
+        self, key: int, contact_time: float, hammer_speed: float, earliest: float = -inf
+    ) -> None:
+        """The felt meets the string at `contact_time`, at `hammer_speed` in m/s.
+
+        The key starts its natural travel time before that, but not before `earliest` or while
+        the hammer is on the string; the stroke is then shortened. A key that is still down first
+        rises half way, to let the jack return.
+        """
+        speed = max(hammer_speed, _SLOWEST)
+        if (last := self._last_stroke(key)) is not None:
+            earliest = max(earliest, last.leaves)
+        earliest = min(earliest, contact_time)
+        start = max(contact_time - travel_time(speed), earliest)
+        if self._state(key, start).depth > HALF_RELEASE:
+            lift = max(start - RELEASE_TIME / 2, earliest)
+            if last is not None:  # let the hammer reach the check, if there is time
+                lift = max(lift, min(last.end, (last.leaves + contact_time) / 2, contact_time))
+            start = max(start, lift + 0.4 * (contact_time - lift))
+            before = self._state(key, lift)
+            self._add(key, Rise(lift, start, before, min(before.depth, HALF_RELEASE)))
+        duration = float(_CONTACT_TIMES[key - LOWEST_KEY])
+        contact = Contact.plausible(speed, duration, _RESTITUTION * speed)
+        self._add(key, Stroke(start, self._state(key, start).hammer, contact_time, speed, contact))
+
+    def rebound(self, key: int, duration: float, speed: float) -> None:
+        """The string model's contact time (s) and rebound speed (m/s) for the last strike."""
+        if (stroke := self._last_stroke(key)) is not None:
+            stroke.set_contact(Contact.plausible(stroke.speed, duration, max(speed, _SLOWEST)))
+
+    def follow(self, key: int, times: Floats, height: Floats, compression: Floats) -> None:
+        """Make the last strike follow the string model's own hammer. Call it before `release`.
+
+        `times` are on this action's clock, from first touch until the hammer leaves. `height` is
+        that of the felt's tip above the resting string, and `compression` the felt's, in metres;
+        their sum is the hammer's own position, whose last slope is its rebound speed.
+        """
+        if (stroke := self._last_stroke(key)) is not None and len(times) > 1:
+            step = height[-1] + compression[-1] - height[-2] - compression[-2]
+            speed = max(float(-step / (times[-1] - times[-2])), 0.0)
+            stroke.set_contact(Contact(times - stroke.contact_time, height, compression, speed))
+
+    def release(self, key: int, time: float, depth: float = 0.0) -> None:
+        """The key rises to `depth`, from `time` or from when its hammer is caught, if later."""
+        if motions := self._motions.get(key):
+            last = motions[-1]
+            start = max(time, last.end if isinstance(last, Stroke) else last.start)
+            before = self._state(key, start)
+            if depth < before.depth:
+                end = start + RELEASE_TIME * (before.depth - depth) ** 0.5
+                self._add(key, Rise(start, end, before, depth))
+
+    def pedal(self, depth: float, time: float) -> None:
+        """The sustain pedal sets off for `depth`, from 0 (up) to 1."""
+        while self._pedal and self._pedal[-1][0] > time:
+            self._pedal.pop()
+        self._pedal.append((time, self._pedal_at(time)[0], min(max(depth, 0.0), 1.0)))
+
+    def pose(self, time: float) -> ActionPose:
+        pedal, moving = self._pedal_at(time)
+        states = np.tile(REST, (KEYS, 1))
+        for key in self._motions:
+            if (motion := self._motion(key, time)) is not None:
+                states[key - LOWEST_KEY] = motion.at(time)
+                moving = moving or time < motion.end
+        depth, hammer, dent = states.T
+        linkage, wippen = regulated(), wippen_angle(depth)
+        underlever = linkage.underlever_angle(depth, pedal) * _DAMPED
+        foot = d.DAMPER_WIRE_Y + 1j * d.UNDERLEVER_PIVOT.imag
+        return ActionPose(
+            key=depth * FULL_TURN,
+            wippen=wippen,
+            jack=linkage.jack_angle(wippen, hammer),
+            lever=linkage.lever_angle(wippen, hammer),
+            hammer=hammer,
+            dent=dent,
+            underlever=underlever,
+            damper=(turned(foot, d.UNDERLEVER_PIVOT, underlever) - foot).imag,
+            pedal=pedal,
+            still=not moving,
+        )
+
+    def phases(self, key: int) -> list[Phase]:
+        """The key's last stroke and its release, in order. Empty if it was never struck."""
+        if (stroke := self._last_stroke(key)) is None:
+            return []
+        linkage, damped = regulated(), key <= HIGHEST_DAMPED_KEY
+        phases = [Phase("Key descends", stroke.start)]
+        if damped:
+            phases.append(Phase("Damper lifts", stroke.reaches(hammer_angle(d.BLOW / 2))))
+        phases += [
+            Phase("Let-off", stroke.reaches(linkage.trip_angle)),
+            Phase("Free flight", stroke.let_off),
+            Phase("Contact", stroke.contact_time),
+            Phase("Rebound", stroke.leaves),
+            Phase("Check", stroke.caught),
+        ]
+        if isinstance(rise := self._motions[key][-1], Rise):
+            phases.append(Phase("Release", rise.start))
+            times = np.linspace(rise.start, rise.end, 200)
+            down = [time for time in times if rise.at(time).depth <= linkage.damper_depth]
+            if damped and down and self._pedal_at(down[0])[0] * d.PEDAL_LIFT <= d.PEDAL_SLACK:
+                phases.append(Phase("Damper falls", float(down[0])))
+            if rise.depth == 0:
+                phases.append(Phase("At rest", rise.end))
+        return phases
+
+    def _add(self, key: int, motion: Motion) -> None:
+        motions = self._motions.setdefault(key, deque(maxlen=_REMEMBERED))
+        while motions and motions[-1].start > motion.start:
+            motions.pop()
+        motions.append(motion)
+
+    def _last_stroke(self, key: int) -> Stroke | None:
+        motions = reversed(self._motions.get(key, ()))
+        return next((motion for motion in motions if isinstance(motion, Stroke)), None)
+
+    def _motion(self, key: int, time: float) -> Motion | None:
+        for motion in reversed(self._motions.get(key, ())):
+            if motion.start <= time:
+                return motion
+        return None
+
+    def _state(self, key: int, time: float) -> State:
+        motion = self._motion(key, time)
+        return REST if motion is None else motion.at(time)
+
+    def _pedal_at(self, time: float) -> tuple[float, bool]:
+        """Its depth, and whether it is moving."""
+        for start, before, depth in reversed(self._pedal):
+            if start <= time:
+                left = max(1 - (time - start) / PEDAL_TIME, 0)
+                return depth + (before - depth) * left, left > 0 and before != depth
+        return 0.0, False
