@@ -13,6 +13,7 @@ _SHEET_WIDTH = 1400  # pixels, unless that leaves the cards too small
 _CARD_WIDTHS = (150, 350)
 _MARGIN = 0.07  # of a card's width
 _SWAY = 0.04  # of the size: how far an in-plane mode is drawn to move
+_STILL = 0.03  # of the peak across a card: on gentler slopes the nodal lines fade out
 _GRID_LINES = 16
 _STOPS = np.array([theme.rgb(colour) for colour in theme.DISPLACEMENT]) * 255
 
@@ -63,9 +64,11 @@ def _standing_waves(modes: Modes, frame: _Frame) -> list[Image.Image]:
     pictures = []
     for mode in values:
         field = mode[sources] / max(np.abs(mode).max(), np.finfo(float).tiny)
-        gap = np.abs(field) / (np.hypot(*np.gradient(field)) + 1e-4)  # pixels to the nearest zero
+        slope = np.hypot(*np.gradient(field)) + np.finfo(float).eps
+        gap = np.abs(field) / slope  # pixels to the nearest zero
         around = [np.roll(field, shift, axis) * field for axis in (0, 1) for shift in (-2, 2)]
         ink = np.clip(1.3 - gap, 0, 1) * (np.min(around, axis=0) <= 0)
+        ink *= np.minimum(slope * frame.size[0] / _STILL, 1)
         picture = Image.fromarray((_colours(field) * (1 - 0.85 * ink[..., None])).astype(np.uint8))
         pictures.append(Image.composite(picture, Image.new("RGB", frame.size, theme.PANEL), mask))
     return pictures

@@ -13,15 +13,20 @@ from antinode.physics.modal.outline import Loop, Outline, cross, norm, turn
 HIGHEST_ORDER = 10
 _SAMPLES = 24  # on an arc, for fitting its polynomial
 _LONG_LINE = 0.02  # of its loop: such a line ends at a vertex even where it meets a curve smoothly
+_JOG = 2e-6  # of its loop: a shorter side is a rounding error in a drawing, and gets no element
 _NEGLIGIBLE_BEND = 1e-10  # of the chord
 
 
-def _breaks(loop: Loop) -> Floats:
-    """The distances along a loop at which a vertex has to lie."""
+def _breaks(loop: Loop) -> tuple[Floats, Bools]:
+    """The distances along a loop at which a vertex has to lie, and which of them are corners."""
     lengths = np.diff(loop.distances, append=loop.length)
     lines = loop.straight & (lengths > _LONG_LINE * loop.length)
     marked = loop.corners | lines | np.roll(lines, 1)
-    return loop.distances[marked] if marked.any() else np.zeros(1)
+    distances = loop.distances[marked]
+    apart = np.diff(distances, append=distances[:1] + loop.length) > _JOG * loop.length
+    if not apart.any():
+        return np.zeros(1), np.zeros(1, bool)
+    return distances[apart], (loop.corners[marked] | ~np.roll(apart, 1))[apart]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +41,8 @@ class Border:
     @classmethod
     def at_corners(cls, outline: Outline) -> Self:
         """Vertices only where the outline breaks; a smooth loop gets one."""
-        breaks = [_breaks(loop) for loop in outline.loops]
+        breaks, corners = zip(*(_breaks(loop) for loop in outline.loops), strict=True)
         loops = np.repeat(np.arange(len(breaks)), [len(each) for each in breaks])
-        corners = [
-            np.isin(each, loop.distances[loop.corners])
-            for each, loop in zip(breaks, outline.loops, strict=True)
-        ]
         return cls(outline, loops, np.concatenate(breaks), np.concatenate(corners))
 
     @classmethod

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from antinode.physics.arrays import Ints
 from antinode.physics.errors import InputError
-from antinode.physics.modal.grading import graded, layers_needed
+from antinode.physics.modal.grading import fanned, graded, layers_needed
 from antinode.physics.modal.lanczos import least_room
 from antinode.physics.modal.lattice import union_jack
 from antinode.physics.modal.mesh import Mesh
@@ -17,9 +18,12 @@ MOST_BYTES = 600e6  # of arrays in one solve, which keeps the whole process unde
 # The mesh is the same for any count up to the first, so a short list is the start of a longer one.
 # Up to the second, all the modes keep the full accuracy.
 _SHARP_MODES = (20, 32)
-_HIGH_MODE_SPAN = 1.0  # wavenumber × element size / order that keeps the last mode within 2 cents
+_HIGH_MODE_SPAN = 1.15  # wavenumber × element size / order that keeps the last mode within a cent
 _LATTICE_NODES = 2000  # of the union-jack at density 1
 _LOWEST_AUTOMATIC_ORDER = 3
+# Elements, beside √area. In smaller ones rounding outweighs the gain: soonest in a free plate,
+# where an element of stiffness 1/h² moves as far as any other.
+_SMALLEST, _SMALLEST_IN_A_FREE_PLATE = 1e-8, 3e-4
 
 
 @dataclass(frozen=True)
@@ -38,18 +42,15 @@ class Plan:
     order: int
     span: float  # wavenumber × element size at that order, for the first modes
     tolerance: float  # the relative error left to each corner
-    smallest: float  # element, beside √area: in smaller ones rounding would outweigh the gain
     quick: int  # elements, beyond which a lower order keeps the solve quick
     quick_order: int  # the lowest that is chosen for speed alone
     equal: float  # eigenvalues closer than this cannot be told from a repeated one
 
 
 PLANS = {
-    Membrane: Plan(
-        8, span=6.0, tolerance=1e-7, smallest=1e-7, quick=320, quick_order=5, equal=1e-6
-    ),
-    Plate: Plan(5, span=4.5, tolerance=2e-5, smallest=3e-4, quick=450, quick_order=4, equal=5e-5),
-    InPlane: Plan(6, span=4.5, tolerance=1e-5, smallest=1e-5, quick=250, quick_order=4, equal=1e-5),
+    Membrane: Plan(order=8, span=6.0, tolerance=1e-7, quick=320, quick_order=5, equal=1e-6),
+    Plate: Plan(order=6, span=5.0, tolerance=1e-5, quick=260, quick_order=5, equal=2e-5),
+    InPlane: Plan(order=6, span=4.5, tolerance=3e-6, quick=200, quick_order=4, equal=1e-5),
 }
 
 
@@ -88,12 +89,19 @@ def _spacing(outline: Outline, form: WeakForm, count: int, order: int) -> float:
 
 def _mesh(outline: Outline, form: WeakForm, count: int, order: int, density: float) -> Mesh:
     plan = PLANS[type(form)]
-    tolerance = plan.tolerance * 8.0 ** (plan.order - order) / density**4
-    waves, smallest = wavenumber(outline, form, _SHARP_MODES[0]), plan.smallest * outline.area**0.5
+    # Corners need be no better than the rest, which at low orders is not good.
+    tolerance = max(plan.tolerance * 3.0 ** (plan.order - order), 30.0**-order) / density**4
+    waves = wavenumber(outline, form, _SHARP_MODES[0])
+    floats = isinstance(form, Plate) and form.edge == "free"
+    smallest = (_SMALLEST_IN_A_FREE_PLATE if floats else _SMALLEST) * np.sqrt(outline.area)
+
+    def layers(plain: Triangulation) -> Ints:
+        exponents = form.exponents(plain.border.angles)
+        return layers_needed(plain, exponents, waves, order, tolerance, smallest)
 
     def grade(plain: Triangulation) -> Triangulation:
-        exponents = form.exponents(plain.border.angles)
-        return graded(plain, layers_needed(plain, exponents, waves, order, tolerance, smallest))
+        opened = fanned(plain, layers(plain) > 1)
+        return graded(opened, layers(opened))
 
     return triangulate(outline, _spacing(outline, form, count, order) / density, grade)
 

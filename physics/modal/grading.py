@@ -7,11 +7,12 @@ layer of smaller elements divides the error by the same factor.
 
 import numpy as np
 
-from antinode.physics.arrays import Floats, Ints
-from antinode.physics.modal.meshing import Triangulation
-from antinode.physics.modal.outline import norm
+from antinode.physics.arrays import Bools, Floats, Ints
+from antinode.physics.modal.meshing import Triangulation, joined
+from antinode.physics.modal.outline import norm, turn
 
 RATIO = 0.25  # of one layer's size to that of the layer round it
+_WIDEST = np.radians(85.0)  # angle of one triangle at a graded corner
 _KINK = np.radians(2.0)  # a corner that turns less is where a line runs into a curve
 _STRENGTH = 8.0  # the constant of the error law, fitted on the L-shaped membrane
 
@@ -35,6 +36,21 @@ def layers_needed(
     room = np.log(np.maximum(reach / smallest, 1)) / -np.log(RATIO)
     sharp = border.corners & (np.abs(border.angles - np.pi) > _KINK)
     return np.where(sharp, np.minimum(np.ceil(layers), np.floor(room)), 0).astype(int)
+
+
+def fanned(plain: Triangulation, corners: Bools) -> Triangulation:
+    """Halve the wide triangles at these corners: every layer would repeat their poor shape."""
+    border, points = plain.border, plain.points
+    apex, right, left = (np.roll(plain.triangles, -step, axis=1).ravel() for step in range(3))
+    angles = turn(points[right] - points[apex], points[left] - points[apex])
+    wide = np.isin(apex, np.flatnonzero(corners)) & (angles > _WIDEST)
+    facing_arc = np.append(border.following, np.full(len(plain.inner), -1))[right] == left
+    if not wide.any():
+        return plain
+    arcs = np.unique(right[wide & facing_arc])
+    edges = np.unique(np.sort(np.column_stack([right, left])[wide & ~facing_arc]), axis=0)
+    finer = border.cut(arcs, np.full(len(arcs), 0.5))[0]
+    return joined(finer, np.vstack([plain.inner, points[edges].mean(axis=1)]))
 
 
 def graded(plain: Triangulation, layers: Ints) -> Triangulation:

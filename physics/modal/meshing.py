@@ -63,9 +63,32 @@ def delaunay(points: Floats, edges: Ints) -> cdt.Triangulation:
     """An unfinished constrained Delaunay triangulation."""
     rule = cdt.IntersectingConstraintEdges.NOT_ALLOWED
     triangulation = cdt.Triangulation(cdt.VertexInsertionOrder.AUTO, rule, 0.0)
-    triangulation.insert_vertices(np.ascontiguousarray(points))
-    triangulation.insert_edges(np.ascontiguousarray(edges, dtype=np.uintc))
+    try:
+        triangulation.insert_vertices(np.ascontiguousarray(points))
+        triangulation.insert_edges(np.ascontiguousarray(edges, dtype=np.uintc))
+    except RuntimeError:  # points that coincide, or edges that cross, to within rounding
+        raise TooNarrowError(_tightest(shapely.multilinestrings(points[edges]))) from None
     return triangulation
+
+
+def _tightest(lines: shapely.Geometry) -> Floats:
+    """Where lines meet other than end to end, or else where they come closest."""
+    pieces = shapely.get_parts(shapely.node(lines))
+    nodes = shapely.get_coordinates(shapely.get_point(pieces[:, None], [0, -1]))
+    places, counts = np.unique(nodes, axis=0, return_counts=True)
+    if counts.max(initial=0) > 2:
+        return places[counts.argmax()]
+    return shapely.get_coordinates(shapely.minimum_clearance_line(lines))[0]
+
+
+def refuse_touching(outline: Outline) -> None:
+    """A body that is pinched to a point has no mesh."""
+    if not (edge := outline.polygon.boundary).is_simple:
+        x, y = _tightest(edge)
+        raise InputError(
+            f"The outline touches itself near ({x:.6g}, {y:.6g}) m: move the hole or the edge "
+            "there, so that they either clear each other or overlap."
+        )
 
 
 def crossing_arcs(border: Border) -> Bools:
@@ -168,6 +191,16 @@ def _smoothed(plain: Triangulation) -> Triangulation:
         if (_qualities(moved, triangles) > floor / 2).all():
             points = moved
     return Triangulation(plain.border, points[fixed:], triangles)
+
+
+def joined(border: Border, inner: Floats) -> Triangulation:
+    """The smoothed Delaunay triangulation of a border and points inside it."""
+    work = delaunay(np.vstack([border.points, inner]), border.arcs)
+    work.erase_outer_triangles_and_holes()
+    triangles = work.triangles_array()["vertices"].astype(int)
+    used, triangles = np.unique(triangles, return_inverse=True)  # a point may have fallen outside
+    inside = inner[used[len(border) :] - len(border)]
+    return _smoothed(Triangulation(border, inside, triangles.reshape(-1, 3)))
 
 
 def _spoiled(result: Triangulation, mesh: Mesh) -> Bools:

@@ -15,7 +15,7 @@ from antinode.physics.modal.assembly import Flexibility, System
 from antinode.physics.modal.discretise import MOST_BYTES, PLANS, Resolution, discretise
 from antinode.physics.modal.lanczos import NoConvergenceError, largest
 from antinode.physics.modal.mesh import Mesh
-from antinode.physics.modal.meshing import TooNarrowError
+from antinode.physics.modal.meshing import TooNarrowError, refuse_touching
 from antinode.physics.modal.modes import Modes
 from antinode.physics.modal.outline import Outline
 from antinode.physics.modal.weak_forms import InPlane, Membrane, WeakForm
@@ -129,6 +129,7 @@ def solve(
     # The matrices are small: more threads only wait for each other, and disturb the sound.
     with _thread_pools().limit(limits=1, user_api="blas"):
         started = perf_counter()
+        refuse_touching(outline)
         centre, scale = outline.bounds.mean(axis=0), np.sqrt(outline.area)
         unit = outline.moved(-centre).scaled(1 / scale)
         try:
