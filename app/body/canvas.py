@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from antinode.models.body.handles import dragged, handles
+from antinode.models.body.handles import dragged, handles, steadied
 from antinode.physics.arrays import Floats
 from antinode.physics.modal.outline import Loop, Outline, norm
 from antinode.scene import theme
@@ -116,7 +116,7 @@ class Canvas(QWidget):
         found = [
             (float(norm(loop.points[index] - place)), number, int(index))
             for number, loop in enumerate(self._loops)
-            for index in handles(loop)
+            for index in handles(loop, self.pixel)
         ]
         return min(found)[1:] if found and min(found)[0] < _GRAB * self.pixel else None
 
@@ -172,7 +172,7 @@ class Canvas(QWidget):
         if held or stroking or self.tool == DRAW:
             self.cancel()
         if stroking:
-            self.stroked.emit(np.array(trail))
+            self.stroked.emit(steadied(np.array(trail), self.pixel))
         elif held and loops[held[0]] is not self._loops[held[0]]:
             self.reshaped.emit(held[0], loops[held[0]])
 
@@ -210,7 +210,7 @@ class Canvas(QWidget):
         painter.setPen(QPen(QColor(theme.BACKGROUND), 1.5))
         painter.setBrush(QColor(theme.TEXT))
         for loop, original in zip(drawn, self.outline.loops if self.outline else (), strict=True):
-            for index in handles(original) if self.tool == POINTS else ():
+            for index in handles(original, self.pixel) if self.tool == POINTS else ():
                 x, y = loop.points[index]
                 radius = 0 if loop.corners[index] else 4.5  # corners are square
                 painter.drawRoundedRect(QRectF(x - 4.5, y - 4.5, 9, 9), radius, radius)

@@ -31,7 +31,8 @@ class DrumRoom(BodyRoom):
         self.real = self.panel(("real_size", *REAL))
         self.add_section("Sound", self.sound, opened=True)
         self.add_section("Real size", self.real)
-        tip = "<p>Two drums side by side, at first a pair with the same frequencies.</p>"
+        tip = "<p>Two drums side by side, at first a pair with the same frequencies."
+        tip += " The editor and the keyboard work on the one that was struck last.</p>"
         self.pair = toggle("Two drums", tip, self._show_pair)
         toolbar = self.view.toolbar.layout()
         assert isinstance(toolbar, QBoxLayout)
@@ -43,7 +44,7 @@ class DrumRoom(BodyRoom):
         return drum_mount(body)
 
     def caption(self) -> str:
-        if not all(seat.complete for seat in self.ensemble.shown):
+        if not all(seat.complete and not seat.trouble for seat in self.ensemble.shown):
             return super().caption()
         if len(self.players) == 2:
             return comparison(*(player.body.frequencies for player in self.players))

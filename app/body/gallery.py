@@ -81,7 +81,8 @@ class Gallery(QListWidget):
         self.doItemsLayout()
 
     def mark(self, index: int | None) -> None:
-        self.setCurrentRow(-1 if index is None else index)
+        if self.currentRow() != (row := -1 if index is None else index):
+            self.setCurrentRow(row)
 
     def captions(self, body: int, index: int) -> tuple[str, str, str]:
         frequencies = self.bodies[body][1]

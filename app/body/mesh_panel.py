@@ -16,8 +16,8 @@ def summary(modes: Modes) -> str:
     first = modes.errors[:FIRST_MODES]
     text = (
         f"{len(modes.mesh.triangles):,} elements of order {modes.order}, "
-        f"{modes.unknowns:,} unknowns, {modes.seconds:.2f} s. "
-        f"Estimated error: {first.max():.0e} of the first {len(first)} eigenvalues"
+        f"{modes.unknowns:,} unknowns.\n"
+        f"Estimated error: {first.max():.1e} in the first {len(first)} eigenvalues"
     )
     if len(modes) > len(first):
         text += f", {600 * math.log2(1 + modes.error):.2g} cents over all {len(modes)}"

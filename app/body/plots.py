@@ -60,18 +60,18 @@ class ExcitationPlot(Plot):
 
 class WaveformPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Waveform", "Time from the strike (s)", "Full scale")
+        super().__init__("Waveform", "Time from the strike (s)", "Full scale (%)")
         self.setToolTip("What was heard after the latest strike. Use the wheel to zoom.")
         self.item.setLimits(xMin=0, xMax=RECORDING)
-        self.item.setRange(xRange=(0, 0.6), yRange=(-1, 1), padding=0)
+        self.item.setRange(xRange=(0, 0.6), yRange=(-50, 50), padding=0)
         _narrow(self)
 
     def show_sound(self, samples: Floats, rate: int, colour: str) -> None:
         self.erase("Sound")
         curve = self.draw("Sound", [], [], colour)
         curve.setDownsampling(auto=True, method="peak")
-        curve.setData(np.arange(len(samples)) / rate, samples, antialias=False)
-        reach = max(float(np.abs(samples).max()), 0.01)
+        curve.setData(np.arange(len(samples)) / rate, 100 * samples, antialias=False)
+        reach = max(100 * float(np.abs(samples).max()), 2.0)
         self.item.setYRange(-reach, reach, padding=0.04)
 
 

@@ -10,15 +10,16 @@ from pathlib import Path
 import numpy as np
 import shapely
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 
+from antinode.app.body.control_column import ControlColumn
 from antinode.app.body.editor import OutlineEditor
 from antinode.app.body.gallery import Gallery
 from antinode.app.body.mesh_panel import MeshPanel
 from antinode.app.body.plots import SoundPlots
 from antinode.app.body.view import BodyView
 from antinode.app.room import Room
-from antinode.app.widgets.controls import button, column, row, scrolling, section
+from antinode.app.widgets.controls import button, column, row
 from antinode.app.widgets.parameter_panel import ParameterPanel
 from antinode.models.body.ensemble import Ensemble, Seat
 from antinode.models.body.player import Player
@@ -31,11 +32,11 @@ from antinode.scene import theme
 from antinode.scene.body.stage import Mount
 
 MALLET = ("force", "mallet_width", "contact")
-_WIDTHS = (300, 760, 306)  # pixels of the three columns, on a small screen
+_WIDTHS = (316, 744, 306)  # pixels of the three columns, on a small screen
 
 
 class BodyRoom(Room):
-    """`shapes` names a built-in outline for each body that the room can show, the usual one first."""
+    """`shapes` names an outline for each body that the room can show, the usual one first."""
 
     def __init__(self, shapes: Sequence[str], parameters: Playing, slowdown: int) -> None:
         super().__init__()
@@ -53,6 +54,7 @@ class BodyRoom(Room):
         self.view = BodyView(self.mount, slowdown)
         self.view.struck.connect(self.strike)
         self.view.clock_changed.connect(self._set_clock)
+        self.view.magnified.connect(self._deform_all)
         self.gallery = Gallery()
         self.gallery.chosen.connect(self.sound_alone)
         self.plots = SoundPlots()
@@ -62,22 +64,16 @@ class BodyRoom(Room):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        controls = QWidget()
-        self._controls = QVBoxLayout(controls)
-        self._controls.setContentsMargins(8, 6, 6, 4)
-        self._controls.setSpacing(2)
-        self._controls.addWidget(self.editor, 1)
-        self._controls.addWidget(section("Mallet", self.panel(MALLET)))
-        self._controls.addWidget(section("Mesh", self.mesh))
-        self._controls.addWidget(row(None, self.reset))
+        self._controls = ControlColumn(self.editor, row(None, self.reset))
+        self._controls.add_section("Mallet", self.panel(MALLET), last=True)
+        self._controls.add_section("Mesh", self.mesh, last=True)
         middle = column(self.view, self.gallery)
         middle.setContentsMargins(0, 6, 0, 0)
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.setStyleSheet("QSplitter::handle { background: none; }")
-        for stretch, part in zip((1, 4, 1), (scrolling(controls), middle, self.plots), strict=True):
+        for stretch, part in zip((1, 4, 1), (self._controls, middle, self.plots), strict=True):
             splitter.addWidget(part)
             splitter.setStretchFactor(splitter.indexOf(part), stretch)
-        splitter.widget(0).setMinimumWidth(_WIDTHS[0])
         splitter.setSizes(list(_WIDTHS))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -96,7 +92,7 @@ class BodyRoom(Room):
 
     def add_section(self, title: str, content: QWidget, opened: bool = False) -> None:
         """Under the editor, after those added before."""
-        self._controls.insertWidget(self._controls.count() - 3, section(title, content, opened))
+        self._controls.add_section(title, content, opened)
 
     @property
     def players(self) -> list[Player]:
@@ -134,14 +130,16 @@ class BodyRoom(Room):
             self.editor.warn(self.seat.trouble)
         if len(solved) == len(shown):
             self._on_stage = list(shown)
-            self.view.show_bodies(solved)
+            if self.view.show_bodies(solved):
+                self._deform_all()
             frequencies = [player.body.frequencies for player in self.players]
             self.gallery.show_modes(list(zip(solved, frequencies, strict=True)))
-            self._deform_all()
         self.view.caption.setText(self.caption())
 
     def caption(self) -> str:
         """The line under the picture."""
+        if any(seat.trouble for seat in self.ensemble.shown):
+            return "That outline could not be solved, so this is still the one before"
         waiting = [seat for seat in self.ensemble.shown if not seat.complete]
         if waiting:
             return "Solving…" if any(seat.fresh for seat in waiting) else "Finding higher modes…"
@@ -158,7 +156,7 @@ class BodyRoom(Room):
             player.play(key, velocity)
 
     def sound_alone(self, index: int) -> None:
-        for player in self._before_strike(self.ensemble.shown):
+        for player in self._before_strike([s for s in self._on_stage if s in self.ensemble.shown]):
             player.sound_alone(index)
 
     def _before_strike(self, seats: Sequence[Seat]) -> list[Player]:
@@ -208,6 +206,7 @@ class BodyRoom(Room):
         self.editor.use_drawing(load_shape(path), path.name)
 
     def silenced(self) -> None:
+        self.editor.canvas.cancel()  # the key is Escape
         for player in self.players:
             player.damp()
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import shapely
 from PySide6.QtCore import Qt, Signal
@@ -17,17 +19,19 @@ from antinode.scene.camera import Ray
 from antinode.scene.studio import Studio
 
 SLOWDOWNS = (1, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 50000)
+_STEPS_TO_DOUBLE = 4  # of the slider that exaggerates motion
 
 
-def rounded(value: float) -> str:
-    """To two figures, with no exponent."""
-    return f"{round(value, 1 - math.floor(math.log10(value))):,.10g}"
+def exaggeration(factor: float) -> str:
+    figure = f"{round(factor, 1 - math.floor(math.log10(factor))):,.10g}"
+    return f"Motion exaggerated {figure}×" if factor > 1 else f"Motion drawn at {figure}×"
 
 
 class BodyView(QWidget):
     struck = Signal(int, object)
     """The number of a body on show, and a place of its outline."""
     clock_changed = Signal()
+    magnified = Signal()
 
     def __init__(self, mount: Callable[[shapely.Polygon], Mount], slowdown: int) -> None:
         super().__init__()
@@ -35,17 +39,26 @@ class BodyView(QWidget):
         self.stage = Stage(Studio(self.viewport.plotter))
         self.pointer: tuple[int, Floats] | None = None
         """As in `struck`, while the pointer is over a body."""
-        self.magnification = 1.0
         self._mount = mount
         self._exhibits: dict[Solved, Exhibit] = {}
         self._camera: str | None = next(iter(CAMERAS))  # None once the user has steered
-        self._mesh_shown = False
+        self._ray: Ray | None = None
+        self._mesh_shown = self._mallet_shown = False
         self.viewport.claim = self._claim
         self.viewport.hovered.connect(self._hover)
         self.viewport.steered.connect(self._steered)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        self.toolbar = self._toolbar(slowdown)
+        layout.addWidget(self.toolbar)
+        layout.addWidget(self.viewport, 1)
+        layout.addWidget(self._footer())
+        self.slow.setChecked(True)
 
+    def _toolbar(self, slowdown: int) -> QWidget:
         self.cameras = {
-            name: button(name, f"Look from the {name.lower()}", lambda n=name: self.look(n))  # type: ignore[misc]
+            name: button(name, f"Look from the {name.lower()}", partial(self.look, name))
             for name in CAMERAS
         }
         tip = "<p>The sound is always in real time. Each strike starts the picture afresh.</p>"
@@ -54,46 +67,52 @@ class BodyView(QWidget):
         self.speed.setAccessibleName("Slow motion")
         self.speed.setMinimumWidth(70)
         self.speed.setMaximumWidth(130)
-        self.slow = toggle(
-            "Slow motion", "Slow motion or real time", self._set_clock, "Slow motion"
-        )
+        tip = "Slow motion or real time"
+        self.slow = toggle("Slow motion", tip, self._set_clock, "Slow motion")
         self.pause = toggle("Hold", "Hold the picture still until the next strike", self._set_clock)
         self.clock = label(tone="muted")
         self.clock.setMinimumWidth(self.fontMetrics().horizontalAdvance("50,000× slower"))
+        return row(*self.cameras.values(), None, self.slow, self.speed, self.clock, self.pause)
+
+    def _footer(self) -> QWidget:
         self.caption = label(tone="muted")
         self.caption.setMinimumWidth(1)
         self.motion = label(tone="muted")
-        self.toolbar = row(
-            *self.cameras.values(), None, self.slow, self.speed, self.clock, self.pause
-        )
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self.toolbar)
-        layout.addWidget(self.viewport, 1)
-        layout.addWidget(row(self.caption, None, self.motion))
-        self.slow.setChecked(True)
+        reach, tip = 2 * _STEPS_TO_DOUBLE, "How much the motion is exaggerated"
+        self.magnifier = slider(-reach, reach, 0, tip, lambda _: self.magnified.emit())
+        self.magnifier.setAccessibleName("Exaggeration")
+        self.magnifier.setPageStep(1)
+        self.magnifier.setFixedWidth(60)
+        return row(self.caption, None, self.motion, self.magnifier)
 
     @property
     def slowdown(self) -> int:
         return SLOWDOWNS[self.speed.value()] if self.slow.isChecked() else 1
 
-    def show_bodies(self, bodies: Sequence[Solved], remount: bool = False) -> None:
-        """With `remount`, what holds them and what they are made of is built afresh."""
+    @property
+    def magnification(self) -> float:
+        return 2 ** (self.magnifier.value() / _STEPS_TO_DOUBLE)
+
+    def show_bodies(self, bodies: Sequence[Solved], remount: bool = False) -> bool:
+        """True if the stage is new, and at rest. `remount` asks for every body's mount again."""
         if list(bodies) == list(self._exhibits) and not remount:
-            return
+            return False
         known, before = {} if remount else self._exhibits, len(self._exhibits)
-        self._exhibits = {
-            body: known.get(body) or Exhibit.of(body.modes, body.surface, self._mount)
-            for body in bodies
-        }
+        self._exhibits = {body: known.get(body) or self._exhibit(body, known) for body in bodies}
         self.stage.show(list(self._exhibits.values()))
-        self.pointer = None
+        self._hover(self._ray)
         self.show_mesh(self._mesh_shown)
         if len(bodies) != before:
             self._camera = self._camera or next(iter(CAMERAS))
-        if self._camera:
-            self.viewport.look(self.stage.pose(self._camera), glide=before > 0)
+        if self._camera and (pose := self.stage.pose(self._camera)) != self.viewport.pose:
+            self.viewport.look(pose, glide=before > 0)
+        return True
+
+    def _exhibit(self, body: Solved, known: dict[Solved, Exhibit]) -> Exhibit:
+        for exhibit in known.values():
+            if exhibit.modes.outline.polygon.equals_exact(body.modes.outline.polygon):
+                return replace(exhibit, modes=body.modes, surface=body.surface)
+        return Exhibit.of(body.modes, body.surface, self._mount)
 
     def show_mesh(self, shown: bool) -> None:
         self._mesh_shown = shown
@@ -107,19 +126,19 @@ class BodyView(QWidget):
 
     def show_mallet(self, width: float) -> None:
         """At the pointer; `width` is in that body's metres."""
+        over, place = self.pointer or (None, None)
         for number, stand in enumerate(self.stage.stands):
-            over = self.pointer is not None and self.pointer[0] == number
-            stand.show_mallet(self.pointer[1] if self.pointer and over else None, width)
-        self.viewport.invalidate()
+            stand.show_mallet(place if number == over else None, width)
+        if self.pointer or self._mallet_shown:
+            self.viewport.invalidate()
+        self._mallet_shown = self.pointer is not None
 
     def describe_motion(self, number: int, player: Player) -> None:
         """Say how much this body's motion is exaggerated, and how far the picture has got."""
         body, zoom = player.body, self.stage.stands[number].exhibit.zoom
-        text = (
-            f"Motion drawn {rounded(SWING * self.magnification / zoom * body.scale / body.reach)}×"
-        )
+        text = exaggeration(SWING * self.magnification / zoom * body.scale / body.reach)
         if player.moving:
-            text = f"{player.body_seconds * 1000:.1f} ms after the strike  ·  {text}"
+            text = f"At {player.body_seconds * 1000:.1f} ms  ·  {text}"
         self.motion.setText(text)
 
     def look(self, camera: str) -> None:
@@ -140,6 +159,6 @@ class BodyView(QWidget):
         return found is not None
 
     def _hover(self, ray: Ray | None) -> None:
-        self.pointer = self.stage.pick(ray) if ray else None
+        self._ray, self.pointer = ray, self.stage.pick(ray) if ray else None
         shape = Qt.CursorShape.CrossCursor if self.pointer else Qt.CursorShape.OpenHandCursor
         self.viewport.plotter.setCursor(shape)

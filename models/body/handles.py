@@ -1,4 +1,4 @@
-"""Reshaping a loop by its points."""
+"""What the pointer does to a loop: its strokes, and the points that it drags."""
 
 import numpy as np
 import shapely
@@ -7,19 +7,35 @@ from antinode.physics.arrays import Floats, Ints
 from antinode.physics.errors import InputError
 from antinode.physics.modal.outline import Loop, norm
 
-_HANDLES_ON_A_CURVE = 12  # round a whole loop
+_HANDLES_ON_A_CURVE = (4, 12)  # the fewest and the most round a whole loop
+_HANDLE_SPACING = 36.0  # pixels
 _PULL = 1 / 6  # of a loop's length: how far along a curve a drag is felt
+_BLUR, _LARGE = 4.0, 200.0  # pixels: a small stroke's blur, and the size that needs none
 _NUDGE = 1e-6  # of a segment, for a slope taken on one side
 
 
-def handles(loop: Loop) -> Ints:
+def steadied(stroke: Floats, pixel: float) -> Floats:
+    """Without the steps of the pixel grid, which on a small stroke would pass for corners."""
+    from scipy.ndimage import gaussian_filter1d
+
+    blur = _BLUR * (1 - np.ptp(stroke, axis=0).max() / pixel / _LARGE)
+    if blur <= 0:
+        return stroke
+    distance = np.concatenate([[0], np.cumsum(norm(np.diff(stroke, axis=0)))])
+    even = np.arange(0, distance[-1], pixel)
+    points = np.column_stack([np.interp(even, distance, axis) for axis in stroke.T])
+    return gaussian_filter1d(points, blur, axis=0, mode="nearest")
+
+
+def handles(loop: Loop, pixel: float) -> Ints:
     """The points that can be dragged: every corner, and a few on each curve."""
-    stretch = np.floor(loop.distances / loop.length * _HANDLES_ON_A_CURVE)
+    count = np.clip(loop.length / pixel // _HANDLE_SPACING, *_HANDLES_ON_A_CURVE)
+    stretch = np.floor(loop.distances / loop.length * count)
     chosen = np.diff(stretch, prepend=-1) > 0
     if loop.corners.any():
         apart = np.abs(loop.distances[:, None] - loop.distances[loop.corners])
         nearest = np.minimum(apart, loop.length - apart).min(axis=1)
-        chosen &= nearest > loop.length / _HANDLES_ON_A_CURVE / 2
+        chosen &= nearest > loop.length / count / 2
     return np.flatnonzero(chosen | loop.corners)
 
 

@@ -34,7 +34,7 @@ class Player:
         self.body_seconds = 0.0
         """The body's own time from the latest strike to the picture."""
         self._slowdown, self._paused = 1.0, False
-        self._blows: dict[float, Blow] = {}  # at `place`, by strength
+        self._blow: Blow | None = None  # at `place`
         self.use(bank)
 
     def use(self, bank: Bank) -> None:
@@ -47,7 +47,7 @@ class Player:
 
     def take(self, body: Sounding) -> None:
         """The same modes ring on under their new tuning; other modes start from rest."""
-        former, self.body, self._blows = self.body, body, {}
+        former, self.body, self._blow = self.body, body, None
         if body.modes is former.modes:
             self.bank.tune(body.tuning)
             return
@@ -60,17 +60,14 @@ class Player:
         self.state = self._resting()
 
     def strike(self, place: Floats) -> None:
-        self._blows = {1.0: self.body.blow(place)}
+        self._blow = self.body.blow(place)
         self.place, self.alone = place, None
-        self._start(self._blows[1.0])
+        self._start(self._blow)
 
     def play(self, key: int, velocity: int) -> None:
         """Strike a copy of the body whose lowest mode rings at this key."""
-        strength = (velocity / _USUAL_VELOCITY) ** _TOUCH
-        if strength not in self._blows:
-            self._blows[strength] = self.body.blow(self.place, strength)
-        self.alone = None
-        self._start(self._blows[strength], pitch(key))
+        self._blow, self.alone = self._blow or self.body.blow(self.place), None
+        self._start(self._blow.harder((velocity / _USUAL_VELOCITY) ** _TOUCH), pitch(key))
 
     def sound_alone(self, index: int) -> None:
         self.bank.damp()
@@ -118,10 +115,10 @@ class Player:
         engine, watched = self.bank.engine, self.bank.snapshot()
         start = int(watched["strike_frame"])
         span = start, min(engine.now, start + round(RECORDING * engine.rate))
-        if not watched["strikes"] or span == self._recorded or span[1] <= start + 1:
+        if not watched["strikes"] or span == self._recorded:
             return None
-        self._recorded = span
-        return self.bank.recording(*span)
+        self._recorded, samples = span, self.bank.recording(*span)
+        return samples if len(samples) > 1 and len(samples) == span[1] - start else None
 
     def _resting(self) -> Floats:
         """A mode that was sounded alone stays on show at the top of its swing."""

@@ -37,7 +37,7 @@ class Solved:
 def solve_each(
     outlines: Mapping[int, Outline], fresh: set[int], body: BodyParameters, count: int
 ) -> Iterator[tuple[int, Solved | str]]:
-    """The first modes of the `fresh` outlines, then all the modes of each, or why there are none."""
+    """The first modes of the `fresh` outlines, then all the modes of each, or why not."""
     jobs = [(key, FIRST_MODES) for key in outlines if key in fresh and count > FIRST_MODES]
     failed = set()
     for key, modes in jobs + [(key, count) for key in outlines]:

@@ -22,11 +22,10 @@ from antinode.physics.modal.strike import Blow, contact_rolloff, footprint
 
 _PUSH = 1e-3  # s: the mallet's impulse is its force times this
 USUAL_FORCE = 10.0  # N
-_LEVEL = 0.085  # of full scale, for a state of 1: leaves room for a chord of usual blows
+_LEVEL = 0.1  # of full scale, for a state of 1: a usual blow then peaks near half of it
 ALONE = 2.0  # state of a mode that is sounded by itself
 _LOUDEST_ALONE = 0.3  # of full scale
 _AUDIBLE = (20.0, 20000.0)  # Hz
-_HERTZ = -0.2  # the power of speed that contact time follows, for an elastic ball
 
 
 def even_gains(count: int) -> Complexes:
@@ -74,19 +73,22 @@ class Sounding:
         lively = rule.points[moves > 0.7 * moves.max()]
         return lively[np.argmin(lively @ (-0.6, 1.0))]
 
-    def blow(self, place: Floats, strength: float = 1.0) -> Blow:
-        """Of the mallet at this place. A stronger blow is also a little shorter."""
+    def blow(self, place: Floats) -> Blow:
+        """Of the mallet at this place: downwards, or towards the centre of an in-plane body."""
         outline = self.modes.outline
         check_place(outline, place)
         points, shares = footprint(place, self.mallet_width)
-        projections = np.einsum("mp...,p->m...", self.modes.at(points), shares)
-        if self.modes.components == 2:  # an in-plane body is hit towards its centre
-            angle = np.arctan2(*(outline.centroid - place)[::-1])
+        touching = outline.contains(points)
+        if not touching.any():  # the mallet is far wider than the body
+            points, shares = place[np.newaxis], np.ones(1)
+        elif self.modes.form.edge == "free":  # with no rim to take what overhangs
+            shares = shares / shares[touching].sum()
+        projections = -np.einsum("mp...,p->m...", self.modes.at(points), shares)
+        if self.modes.components == 2:
+            angle = np.arctan2(*(place - outline.centroid)[::-1])
             projections = projections @ (np.cos(angle), np.sin(angle))
-        impulse = self.force * _PUSH * strength
-        contact = self.contact * strength**_HERTZ
-        per_kilogram = impulse * np.sqrt(outline.area) / self.mass / self.reach
-        return Blow.of(projections, self.frequencies, per_kilogram, contact)
+        impulse = self.force * _PUSH * np.sqrt(outline.area) / self.mass / self.reach
+        return Blow.of(projections, self.frequencies, impulse, self.contact)
 
     def mode_alone(self, index: int) -> Blow:
         """A force shaped like one mode, which moves no other."""
@@ -114,7 +116,8 @@ def check_place(outline: Outline, place: Floats) -> None:
         return
     in_hole = shapely.intersects_xy(shapely.Polygon(outline.polygon.exterior), *place)
     where = "in a hole" if in_hole else "outside the shape"
-    x, y = outline.polygon.representative_point().coords[0]
+    digits = 3 - int(np.floor(np.log10(outline.area / outline.perimeter)))
+    x, y = np.round(outline.polygon.representative_point().coords[0], digits) + 0.0
     raise InputError(
         f"{place[0]:.9g},{place[1]:.9g} is {where}. Strike the body itself, as at {x:.9g},{y:.9g}."
     )

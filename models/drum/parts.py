@@ -37,7 +37,7 @@ _ROD = (
 )  # fmt: skip
 _POST = ((0.0066, -0.0005), (0.0062, 0.0016), (0.0036, 0.003), (0.0032, _ROD_OFFSET))
 _POST_HEIGHT = 0.0215  # above and below the middle of the shell
-_LATHE_SECTIONS = 12
+_LATHE_SECTIONS = 8
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _lugs(body: shapely.Polygon) -> trimesh.Trimesh:
     )
     cosine, sine = trimesh.util.unitize(ahead - behind).T
     normals = np.column_stack([sine, -cosine])
-    free = body.distance(shapely.points(places + normals * _LUG_ROOM)) > 0.7 * _LUG_ROOM
+    free = body.distance(shapely.points(places + normals * _LUG_ROOM)) > 0.93 * _LUG_ROOM
     turns = np.tile(np.eye(3), (count, 1, 1))
     turns[:, :2, 0], turns[:, :2, 1] = normals, np.column_stack([cosine, sine])
     return _moved(_lug(), turns[free], np.insert(places, 2, 0, axis=1)[free])
@@ -128,7 +128,7 @@ def _lugs(body: shapely.Polygon) -> trimesh.Trimesh:
 def build_parts(head: shapely.Polygon) -> DrumParts:
     """For a head whose area is about `parameters.AREA`."""
     grown = head.buffer(_CLEARANCE + _HOLLOW_RADIUS, quad_segs=6)
-    shrunk = grown.buffer(-_HOLLOW_RADIUS, quad_segs=6).simplify(_CLEARANCE / 200)
+    shrunk = grown.buffer(-_HOLLOW_RADIUS, quad_segs=6).simplify(_CLEARANCE / 80)
     body = shapely.orient_polygons(max(shapely.get_parts(shrunk), key=shapely.area))
     rings = shapely.get_rings(body)
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(body.difference(head)))

@@ -12,19 +12,24 @@ import numpy as np
 
 from antinode.physics.arrays import Floats
 
+_HERTZ = -0.2  # the power of speed that contact time follows, for an elastic ball
 _RINGS, _SPOKES = 4, 12  # an even number of spokes, so that the rule is symmetric about its centre
 
 
 @dataclass(frozen=True, eq=False)
 class Blow:
     swings: Floats
-    """The amplitude that each mode would get from an instant blow, in m √kg, with its sign."""
+    """The amplitude that each mode would get from an instant blow, with its sign."""
     contact: float
     """τ, in seconds."""
 
     @classmethod
     def of(cls, projections: Floats, frequencies: Floats, impulse: float, contact: float) -> "Blow":
         return cls(impulse * projections / (2 * np.pi * frequencies), contact)
+
+    def harder(self, strength: float) -> "Blow":
+        """With this many times the impulse, which also makes it a little shorter."""
+        return Blow(self.swings * strength, self.contact * strength**_HERTZ)
 
     def amplitudes(self, frequencies: Floats) -> Floats:
         """Those with which the modes ring once the mallet has left."""

@@ -1,5 +1,7 @@
 """A drum's shell, hoops and lugs, in the piano's lacquer and brass."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyvista as pv
 import shapely
@@ -11,6 +13,8 @@ from antinode.scene.body.stage import Mount
 from antinode.scene.materials import Material
 
 _SHELL = Material("#7a1f1c", 0.06, reflectance=0.05, grain="wood")
+_BRASS = replace(materials.BRASS, roughness=0.36)  # thin polished parts would only sparkle
+_HEAD = replace(materials.SATIN, colour="#e4e0d6")
 _COLLAR = Material("#b9b5ab", 0.5)
 _FLOOR = -DEPTH - 0.0075  # m: under the lower hoop
 
@@ -25,7 +29,7 @@ def drum_mount(head: shapely.Polygon) -> Mount:
     parts = build_parts(head)
     solids = [
         (_polydata(parts.shell), _SHELL),
-        (_polydata(trimesh.util.concatenate([parts.hoops, parts.lugs])), materials.BRASS),
+        (_polydata(trimesh.util.concatenate([parts.hoops, parts.lugs])), _BRASS),
         (_polydata(parts.collar), _COLLAR),
     ]
-    return Mount(materials.SATIN, solids, parts.footprint, _FLOOR)
+    return Mount(_HEAD, solids, parts.footprint, _FLOOR)

@@ -19,15 +19,16 @@ _PALETTE = ", ".join(vec(theme.rgb(colour)) for colour in theme.DISPLACEMENT)
 # place at rest. Nodal lines fade with that slope, so none is drawn where no wave has come yet.
 _COLOUR = f"""//VTK::Color::Impl
   const vec3 palette[{_STOPS + 1}] = vec3[]({_PALETTE});
-  float along = clamp(motionVS.x * 0.5 + 0.5, 0.0, 0.9999) * {_STOPS}.0;
+  float along = min(tanh(clamp(motionVS.x, -5.0, 5.0)) * 0.5 + 0.5, 0.9999) * {_STOPS}.0;
   vec3 mapped = mix(palette[int(along)], palette[int(along) + 1], fract(along));
-  diffuseColor = mix(diffuseColor, mapped, min(abs(motionVS.x) * 3.0, 1.0));
+  diffuseColor = mix(diffuseColor, mapped, min(abs(motionVS.x) * 6.0, 1.0));
   float pixels = abs(motionVS.x) / max(length(vec2(dFdx(motionVS.x), dFdy(motionVS.x))), 1e-12);
-  float still = clamp(pen + 0.5 - pixels, 0.0, 1.0) * smoothstep(0.9, 2.4, motionVS.y);
+  float still = clamp(pen + 0.5 - pixels, 0.0, 1.0) * smoothstep(0.7, 1.8, motionVS.y);
   diffuseColor = mix(diffuseColor, {vec(theme.rgb(theme.RAISED))}, 0.8 * still);
   float reach = distance(motionVS.zw, mallet.xy) - mallet.z;
   float ring = clamp(pen + 0.8 - abs(reach) / fwidth(reach), 0.0, 1.0) + 0.25 * step(reach, 0.0);
-  diffuseColor = mix(diffuseColor, {vec(theme.rgb(theme.ACCENT))} * 0.75, min(ring, 1.0) * sign(mallet.z));
+  ring = min(ring, 1.0) * sign(mallet.z);
+  diffuseColor = mix(diffuseColor, {vec(theme.rgb(theme.ACCENT))} * 0.75, ring);
 """
 
 
@@ -84,9 +85,13 @@ class Skin:
     def deform(self, state: Floats, height: float, strongest: float) -> None:
         """Show the sum of the modes times `state`.
 
-        A displacement is drawn `height` times as large, and takes the deepest colour at `strongest`.
+        A displacement is drawn `height` times as large, and its colour saturates past `strongest`.
         """
-        moved = np.tensordot(state[: len(self._shapes)].astype(np.float32), self._shapes, 1)
+        state = state[: len(self._shapes)]
+        # Cutting the sum off leaves ripples ahead of a wave; a tapered sum tells where they are.
+        tapered = state * np.linspace(1, 0, len(state), endpoint=False) ** 2
+        tapered *= np.linalg.norm(state) / (np.linalg.norm(tapered) or 1)
+        moved, calm = np.tensordot(np.array([state, tapered], np.float32), self._shapes, 1)
         points, motion = self.mesh.points, self.mesh.point_data["motion"]
         if len(moved) == 2:
             points[:, :2] = self._rest + height * moved.T
@@ -97,7 +102,9 @@ class Skin:
         points[:, 2] = height * moved[0]
         self.mesh.point_data["Normals"][:] = (normals / np.linalg.norm(normals, axis=0)).T
         motion[:, 0] = moved[0] / strongest
-        motion[:, 1] = np.hypot(*slopes) * self._breadth / strongest
+        motion[:, 1] = (
+            np.hypot(*(self._slopes @ calm[0]).reshape(2, -1)) * self._breadth / strongest
+        )
 
     def show_mallet(self, centre: Floats | None, width: float) -> None:
         """Ring the patch that a mallet would cover, or none."""

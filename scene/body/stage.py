@@ -17,20 +17,20 @@ from antinode.scene.camera import Pose, Ray
 from antinode.scene.materials import Material
 from antinode.scene.studio import Shadow, Studio
 
-SWING = 0.0032  # m of the scene that stand for a state of 1
+SWING = 0.0038  # m of the scene that stand for a state of 1
 CAMERAS = {"Front": (12.0, 42.0), "Top": (0.0, 90.0), "Side": (12.0, 14.0)}  # azimuth, elevation
-_DEEPEST = 4.0  # the displacement, as a state, that takes the last colour of the map
+_DEEPEST = 3.6  # the displacement, as a state, past which the colour map saturates
 _GAP = 0.06  # m between bodies
 _HEADROOM = 0.02  # m
 _WIRE_LIFT = 4e-4  # m
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mount:
     """What a body is made of and what holds it, in the scene's metres with the body at z = 0."""
 
     material: Material
-    solids: list[tuple[pv.PolyData, Material]]
+    solids: list[tuple[pv.PolyData, Material]]  # seen from outside only
     footprint: Floats  # (n, 2)
     floor: float  # z
 
@@ -67,7 +67,10 @@ class Stand:
         shapes = values * np.float32(np.sqrt(exhibit.modes.outline.area))
         points = exhibit.placed(surface.points)
         self.skin = Skin(studio, points, surface.triangles, shapes, exhibit.mount.material)
-        self.actors = [self.skin.actor, *(studio.add(*solid) for solid in exhibit.mount.solids)]
+        self.actors = [
+            self.skin.actor,
+            *(studio.add(*solid, culling="back") for solid in exhibit.mount.solids),
+        ]
         self._wires: pv.Actor | None = None
 
     def move_to(self, x: float) -> None:
@@ -124,6 +127,7 @@ class Stage:
     def __init__(self, studio: Studio) -> None:
         self.studio = studio
         self.stands: list[Stand] = []
+        self._mounts: list[Mount] = []  # whose shadows are on the floor
 
     def show(self, exhibits: Sequence[Exhibit]) -> None:
         """These, from left to right. A stand that shows one of them already is kept."""
@@ -131,6 +135,7 @@ class Stage:
         self.stands = [former.pop(e, None) or Stand(self.studio, e) for e in exhibits]
         for stand in former.values():
             stand.remove()
+        mounts, self._mounts = self._mounts, [exhibit.mount for exhibit in exhibits]
         widths = np.array([np.ptp(e.mount.footprint[:, 0]) + _GAP for e in exhibits])
         middles = np.cumsum(widths) - widths / 2 - widths.sum() / 2
         shadows = []
@@ -139,7 +144,8 @@ class Stage:
             mount = stand.exhibit.mount
             outline = mount.footprint + stand.offset[:2]
             shadows += [Shadow(outline, 0.01), Shadow(outline, -mount.floor)]
-        self.studio.ground(shadows, exhibits[0].mount.floor)
+        if mounts != self._mounts:
+            self.studio.ground(shadows, exhibits[0].mount.floor)
 
     def pose(self, camera: str) -> Pose:
         """The view of that name in `CAMERAS`, which holds every body."""

@@ -15,7 +15,7 @@ from antinode.scene.camera import Pose
 from antinode.scene.studio import Quality, Studio
 
 _PLACE = np.array([0.42, -0.2])
-_MOMENT = 0.0052  # s after the strike: the wave has come back from the near rim
+_MOMENT = 0.0031  # s after the strike: the wave has come back from the near rim
 
 
 def drum(plotter: pv.Plotter) -> Pose:
