@@ -1,0 +1,204 @@
+"""Keys and actions as solids: all 88 side by side, or one alone for the cutaway."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from trimesh.transformations import rotation_matrix
+
+from antinode.models.piano.parts import layout as at
+from antinode.models.piano.parts import sections
+from antinode.models.piano.parts.shapes import (
+    Piece,
+    block,
+    moved,
+    prism,
+    reshaped,
+    rod,
+    slab,
+    softened,
+)
+from antinode.physics.piano.action import dimensions as d
+from antinode.physics.piano.action.linkage import regulated
+from antinode.physics.piano.scale import KEYS, Scale
+
+_STICK = 0.0056  # half the width of a key behind the fallboard
+_IVORY = 0.0022  # thickness
+
+
+def solids(
+    parts: Iterable[sections.Section], close_up: bool, coarse: bool = False
+) -> Iterator[Piece]:
+    """Sections extruded about x = 0: bevelled and complete for a close view, or else plain."""
+    for part in parts:
+        if close_up or not part.detail:
+            left, right = (part.offset + np.array([-0.5, 0.5]) * part.width) * d.MM
+            outline = part.outline
+            if not close_up:
+                outline = outline.simplify(0.0009 if coarse else 0.0002)
+            thin = 2 * outline.area / outline.length
+            bevel = min(0.0005, thin / 4, (right - left) / 3) if close_up else 0
+            yield Piece(slab(outline, left, right, bevel), part.material)
+
+
+def _at(pieces: Iterable[Piece], x: float, index: int) -> list[Piece]:
+    return [Piece(moved(piece.mesh, (x, 0, 0)), piece.material, index) for piece in pieces]
+
+
+def key_plan(index: int) -> shapely.Polygon:
+    """The part of a key that the player sees, from above."""
+    x = at.KEY_X[index]
+    if at.BLACK[index]:
+        half = at.BLACK_WIDTH / 2
+        return shapely.box(x - half, at.BLACK_FRONT, x + half, at.KEY_BACK)
+    half = (at.WHITE_PITCH - at.KEY_GAP) / 2
+    plan = shapely.box(x - half, 0, x + half, at.KEY_BACK + 0.006)
+    for other in (index - 1, index + 1):
+        if 0 <= other < KEYS and at.BLACK[other]:
+            half, x = at.BLACK_WIDTH / 2 + 0.0012, at.KEY_X[other]
+            plan -= shapely.box(x - half, at.BLACK_FRONT - 0.002, x + half, 1)
+    return plan
+
+
+def key_head(index: int, fine: bool) -> Iterator[Piece]:
+    plan, bottom = key_plan(index), d.BALANCE.imag
+    if at.BLACK[index]:
+        mesh = prism(softened(plan, 0.0015 * fine, 3), d.KEY_TOP, at.BLACK_TOP, 0.0013)
+        x, y, z = mesh.vertices.T
+        rise = np.clip(z / at.BLACK_TOP, 0, 1)  # a sharp narrows upwards, and its front slopes
+        x = x - (x - at.KEY_X[index]) * 0.14 * rise
+        y = y + 0.006 * rise * (y < 0.1)
+        yield Piece(reshaped(mesh, np.column_stack([x, y, z])), "ebony", index)
+        yield Piece(prism(plan, bottom, d.KEY_TOP), "stained", index)
+        return
+    top = softened(plan, 0.0014, 3) if fine else plan
+    yield Piece(prism(top, -_IVORY, 0, 0.0008 * fine), "ivory", index)
+    body = plan & shapely.box(-1, 0.0035, 1, 1)
+    yield Piece(prism(body, bottom, -_IVORY), "key wood", index)
+    left, _, right, _ = plan.bounds
+    yield Piece(block((left, 0.002, bottom), (right, 0.0035, -_IVORY)), "ivory", index)
+
+
+def _stick(index: int, head: float, capstan: float) -> Piece:
+    """The key behind the fallboard, cranked from its place in the keyboard to its hammer's."""
+    bends = [(head, at.KEY_BACK), (head, 0.17), (capstan, 0.43), (capstan, d.KEY_END)]
+    plan = [(x + _STICK, y) for x, y in bends] + [(x - _STICK, y) for x, y in reversed(bends)]
+    return Piece(prism(plan, d.BALANCE.imag, d.KEY_TOP), "key wood", index)
+
+
+def _tail_x(index: int) -> float:
+    left, _, right, _ = (key_plan(index) & shapely.box(-1, 0.1, 1, 1)).bounds
+    return float(left + right) / 2
+
+
+def _damper(index: int, scale: Scale, close_up: bool, coarse: bool) -> list[Piece]:
+    """About the hammer's x. In the piano the head follows its slanting string."""
+    top = at.LEVELS[index] + scale.outer_diameter[index]
+    sine, cosine, _ = (0, 1, 0) if close_up else at.HEADINGS[index]
+    y, turn = d.DAMPER_WIRE_Y, rotation_matrix(-np.arcsin(sine), (0, 0, 1))
+    x = (y - at.STRIKE_LINE) * sine / cosine
+    pieces = [
+        replace(piece, mesh=moved(moved(piece.mesh, (0, -y, 0)), (x, y, 0), turn))
+        for piece in solids(sections.damper(index, top), close_up, coarse)
+    ]
+    beside, foot = x + at.ACTION_PITCH / 2 - 0.0003, regulated().underlever_face + 0.009
+    path = [
+        (0, y, foot),
+        (0, y, 0.04),
+        (beside, y, 0.085),
+        (beside, y, top + 0.015),
+        (x, y, top + 0.015),
+    ]
+    for start, end in zip(path, path[1:], strict=False):
+        pieces.append(Piece(rod(start, end, 0.0008, 8 if close_up else 3), "nickel"))
+    return pieces
+
+
+def all_keys(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
+    """Group: its pieces for all keys. A group's first word is the body that it moves with."""
+    coarse = not fine
+    alike = {
+        "key fittings": [part for part in sections.key() if part.name != "key button"],
+        "wippen": sections.wippen(),
+        "jack": sections.jack(),
+        "lever": sections.lever(),
+        "underlever": sections.underlever(),
+        "fixed flanges": sections.flanges(),
+    }
+    templates = {name: list(solids(parts, False, coarse)) for name, parts in alike.items()}
+    groups: dict[str, list[Piece]] = {
+        name: [] for name in (*alike, "key", "hammer", "hammer shanks", "damper")
+    }
+    for index, x in enumerate(at.HAMMER_X):
+        for name, pieces in templates.items():
+            if name != "underlever" or at.DAMPED[index]:
+                groups[name] += _at(pieces, x, index)
+        groups["key"] += key_head(index, fine)
+        groups["key fittings"].append(_stick(index, _tail_x(index), x))
+        felt, *rest = sections.hammer(index)
+        groups["hammer"] += _at(solids([felt, *(rest if fine else [])], False, coarse), x, index)
+        groups["hammer shanks"] += _at(solids([] if fine else rest, False, coarse), x, index)
+        if at.DAMPED[index]:
+            groups["damper"] += _at(_damper(index, scale, False, coarse), x, index)
+    span = (at.HAMMER_X[0] - 0.02, at.HAMMER_X[-1] + 0.02)
+    for name, parts in (("fixed rails", sections.rails()), ("tray", sections.tray())):
+        groups[name] = [Piece(slab(p.outline.simplify(0.0003), *span), p.material) for p in parts]
+    return {name: pieces for name, pieces in groups.items() if pieces}
+
+
+def one_key(index: int, scale: Scale) -> dict[str, list[Piece]]:
+    """Body: the pieces of the cutaway that differ from key to key, about x = 0."""
+    head = _at(key_head(index, True), -_tail_x(index), index)
+    bodies = {
+        "key": [*head, _stick(index, 0, 0)],
+        "hammer": list(solids(sections.hammer(index), True)),
+    }
+    if at.DAMPED[index]:
+        bodies["damper"] = _damper(index, scale, True, False)
+        bodies["underlever"] = list(solids(sections.underlever(), True))
+    return bodies
+
+
+def any_key() -> dict[str, list[Piece]]:
+    """Body: the pieces of the cutaway that all keys share. The pedal's rod is drawn short."""
+    shared = {
+        "key": sections.key(),
+        "wippen": sections.wippen(),
+        "jack": sections.jack(),
+        "lever": sections.lever(),
+        "tray": sections.tray(),
+        "fixed": sections.flanges() + sections.rails(),
+    }
+    bodies = {name: list(solids(parts, True)) for name, parts in shared.items()}
+    y, z, tray = at.SHORT_PEDAL_PIVOT.real, at.SHORT_PEDAL_PIVOT.imag, regulated().tray
+    balance = d.BALANCE.real
+    bodies["fixed"] += [
+        Piece(block((-0.022, -0.01, -0.074), (0.022, 0.725, -0.058), 0.002), "lacquer"),
+        Piece(rod((0, balance, -0.035), (0, balance, 0.009), 0.0018, 12), "nickel"),
+        Piece(rod((0, 0.025, -0.045), (0, 0.025, -0.024), 0.0018, 12), "nickel"),
+        Piece(block((-0.012, y - 0.009, z - 0.01), (-0.006, y + 0.009, -0.074), 0.001), "lacquer"),
+        Piece(rod((-0.013, y, z), (0.008, y, z), 0.002, 12), "nickel"),
+    ]
+    for lead in (0.17, 0.195, 0.22):
+        ends = [(x, lead, -0.016) for x in (-_STICK - 0.0002, _STICK + 0.0002)]
+        bodies["key"].append(Piece(rod(*ends, 0.006, 20), "lead"))
+    bodies["tray"].append(
+        Piece(rod((0, d.TRAY, z + 0.004), (0, d.TRAY, tray.imag - 0.015), 0.003, 12), "brass")
+    )
+    reach = d.TRAY - y + 0.008
+    half = [(0.005, reach), (0.005, 0), (0.005, -0.07), (0.017, -0.12), (0.013, -0.15)]
+    plan = at.rounded(np.array([*half, *[(-a, b) for a, b in reversed(half)]]), 3)
+    bodies["pedal"] = [Piece(moved(prism(plan, -0.004, 0.004, 0.002), (0, y, z)), "brass")]
+    return bodies
+
+
+def string_ends() -> list[Piece]:
+    """An agraffe (numbered 0) and a piece of bridge (1), each about its end."""
+    stud = softened([(-0.005, -0.002), (0, -0.002), (0, 0.009), (-0.005, 0.009)], 0.0015)
+    return [
+        Piece(slab(stud, -0.005, 0.005, 0.001), "brass", 0),
+        Piece(block((-0.01, 0, -0.004), (0.01, 0.026, -0.0005), 0.001), "bridge cap", 1),
+        Piece(block((-0.01, 0, -0.02), (0.01, 0.026, -0.004)), "maple", 1),
+        Piece(rod((0.002, 0.002, -0.002), (0.002, 0.002, 0.004), 0.001, 8), "copper", 1),
+    ]

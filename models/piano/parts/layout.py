@@ -1,0 +1,111 @@
+"""Where keys, hammers and strings lie.
+
+x runs towards the treble from the middle of the keyboard, y away from the player from the front of
+the white keys, and z up from their tops; all in metres. The hammers stand in one line, and each
+string is laid through its hammer so that the strike point falls on it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from antinode.models.notes import is_black
+from antinode.models.piano.scale import FIRST_TENOR_KEY, MIDI_KEYS
+from antinode.physics.arrays import Floats
+from antinode.physics.piano.action import dimensions as d
+from antinode.physics.piano.scale import HIGHEST_DAMPED_KEY, KEYS, Scale
+
+FLOOR = -0.735
+HALF_WIDTH, FRONT, RIM_TOP, RIM_BOTTOM, RIM_THICKNESS = 0.775, -0.032, 0.255, -0.105, 0.055
+LID_FRONT, LID_ANGLE = 0.5, np.radians(33)
+LEGS = ((-0.685, 0.25), (0.685, 0.25), (-0.37, 2.42))
+PEDAL_PIVOT = 0.36 + (FLOOR + 0.075) * 1j  # y + iz
+SHORT_PEDAL_PIVOT = 0.58 - 0.097j  # in the cutaway, just under the key bed
+STRIKE_LINE = d.CROWN.real
+STRING_LEVEL = d.CROWN.imag  # of the underside of the plain strings
+OVERSTRUNG = 0.02  # the bass strings cross this much higher
+PLATE_TOP, BOARD_TOP = STRING_LEVEL - 0.01, STRING_LEVEL - 0.036
+PIN_BLOCK_EDGE = STRIKE_LINE - 0.052  # the hammers rise behind it
+FIRST_CAPO_KEY = 66  # from here up the agraffe would stand in the hammer's way: a bar serves
+
+WHITE_PITCH, KEY_GAP = 0.0235, 0.001
+BLACK_WIDTH, BLACK_FRONT, BLACK_TOP = 0.0115, 0.052, 0.012
+KEY_BACK = 0.152  # the fallboard hides the rest
+KEYBOARD_EDGE = 26 * WHITE_PITCH
+ACTION_PITCH = 0.0133
+UNISON_PITCH = 0.0038
+
+BLACK = np.array([is_black(key) for key in MIDI_KEYS])
+BASS = MIDI_KEYS < FIRST_TENOR_KEY
+DAMPED = MIDI_KEYS <= HIGHEST_DAMPED_KEY
+# First key of a section: the room left before it for a strut of the plate.
+BREAKS = {FIRST_TENOR_KEY: 0.08, FIRST_CAPO_KEY: 0.028, HIGHEST_DAMPED_KEY + 1: 0.028}
+HAMMER_X = -0.632 + ACTION_PITCH * np.arange(KEYS)
+HAMMER_X += sum(gap * (key <= MIDI_KEYS) for key, gap in BREAKS.items())
+LEVELS = STRING_LEVEL + OVERSTRUNG * BASS
+# Sharps stand off the line between their neighbours, so that the tails between them are alike.
+_SHARP_SHIFT = {1: -0.0022, 3: 0.0022, 6: -0.0033, 8: 0.0, 10: 0.0033}
+KEY_X = (np.cumsum(~BLACK) - 0.5 * ~BLACK) * WHITE_PITCH - KEYBOARD_EDGE
+KEY_X += [_SHARP_SHIFT.get(key % 12, 0.0) for key in MIDI_KEYS]
+# Degrees towards the treble: the bass fans one way, and the tenor passes under it the other.
+_SLANT = np.radians(np.interp(MIDI_KEYS, [21, 40, 41, 52, 66], [7, 14.5, -9.5, -5, 0]))
+HEADINGS = np.column_stack([np.sin(_SLANT), np.cos(_SLANT), np.zeros(KEYS)])
+_PIN_ROWS = 0.015  # m between rows of tuning pins
+
+
+@dataclass(frozen=True)
+class Stringing:
+    """Every wire of the piano, as points on its axis; `key` counts from A0 at 0."""
+
+    key: np.ndarray
+    radius: Floats
+    tuning_pin: Floats  # (wires, 3), as are the rest
+    agraffe: Floats
+    bridge: Floats
+    hitch_pin: Floats
+
+    def middle(self, points: Floats) -> Floats:
+        """The mean of each unison: (88, 3)."""
+        sums = np.add.reduceat(points, np.searchsorted(self.key, np.arange(KEYS)))
+        return sums / np.bincount(self.key)[:, None]
+
+
+def stringing(scale: Scale) -> Stringing:
+    key = np.repeat(np.arange(KEYS), scale.strings)
+    rank = np.arange(len(key)) - np.searchsorted(key, key)
+    radius, heading = scale.outer_diameter[key] / 2, HEADINGS[key]
+    pitch = np.where(BASS, 0.0052, UNISON_PITCH)[key]
+    across = (rank - (scale.strings[key] - 1) / 2) * pitch
+    struck = np.column_stack(
+        [HAMMER_X[key] + across, np.full(len(key), STRIKE_LINE), LEVELS[key] + radius]
+    )
+
+    def along(distance: Floats) -> Floats:
+        return struck + heading * distance[:, None]
+
+    ahead = (scale.length * scale.strike_point)[key]
+    behind = scale.length[key] - ahead
+    # Neighbouring unisons take alternate rows, to leave room for the tuning lever.
+    row = 2 * rank + key % 2
+    nearest = np.maximum(ahead, np.interp(key, [0, 45, 87], [0.1, 0.1, 0.085])) + 0.034
+    tuning_pin = along(-nearest - row * _PIN_ROWS)
+    hitch_pin = along(behind + np.interp(key, [0, 19, 20, 87], [0.13, 0.12, 0.13, 0.075]))
+    hitch_pin += heading * (rank % 2 * 0.014)[:, None]
+    hitch_pin[:, 2] = np.where(BASS[key], PLATE_TOP + 0.02, PLATE_TOP + 0.004)
+    return Stringing(key, radius, tuning_pin, along(-ahead), along(behind), hitch_pin)
+
+
+def rounded(corners: Floats, passes: int = 4) -> Floats:
+    """An open polyline with its corners cut again and again (Chaikin); the ends stay."""
+    for _ in range(passes):
+        cuts = np.stack([3 * corners[:-1] + corners[1:], corners[:-1] + 3 * corners[1:]], 1) / 4
+        corners = np.vstack([corners[:1], cuts.reshape(-1, corners.shape[1])[1:-1], corners[-1:]])
+    return corners
+
+
+def case_outline(passes: int = 4) -> Floats:
+    """The rim's outer face from the treble cheek, round the tail, to the bass cheek."""
+    w = HALF_WIDTH
+    bend = [(w, 0.66), (w, 0.86), (w - 0.03, 1.1), (0.5, 1.2), (0.27, 1.45), (0.19, 1.9)]
+    tail = [(0.17, 2.36), (0.02, 2.68), (-0.36, 2.725), (-0.68, 2.66), (-w, 2.42), (-w, 2.2)]
+    return np.vstack([(w, FRONT), rounded(np.array(bend + tail), passes), (-w, FRONT)])

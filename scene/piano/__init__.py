@@ -1,0 +1,3 @@
+"""The concert grand in 3D."""
+
+__all__: list[str] = []

@@ -1,0 +1,170 @@
+"""The three kinds of actor that draw the piano: solids, wires and lettering."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import radians, tan
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyData
+from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer, vtkTexture
+from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
+
+from antinode.physics.arrays import Floats, Records
+from antinode.scene import textures, theme
+from antinode.scene.camera import VIEW_ANGLE
+from antinode.scene.piano import shaders
+
+_UNMOVED = np.tile((0.0, 0.0, 0.0, 10.0), (shaders.BONES, 1))
+_LETTER_HEIGHT, _ATLAS_WIDTH = 64, 512  # texels
+
+
+def _cells(faces: np.ndarray) -> vtkCellArray:
+    cells = vtkCellArray()
+    cells.SetData(3, numpy_to_vtk(faces.astype(np.int64).ravel(), deep=True, array_type=12))
+    return cells
+
+
+class Drawn:
+    """An actor with shaders of its own, which read named arrays."""
+
+    def __init__(self, code: tuple[str, str], pictures: Mapping[str, vtkTexture]) -> None:
+        self.mapper = vtkOpenGLPolyDataMapper()
+        self.mapper.SetVBOShiftScaleMethod(0)  # the shaders need the points as they are
+        self.mapper.ScalarVisibilityOff()
+        self.mapper.SetInputData(vtkPolyData())
+        self.actor = vtkActor()
+        self.actor.SetMapper(self.mapper)
+        self.actor.PickableOff()
+        for name, picture in pictures.items():
+            self.actor.GetProperty().SetTexture(name, picture)
+        program = self.actor.GetShaderProperty()
+        program.SetVertexShaderCode(code[0])
+        program.SetFragmentShaderCode(code[1])
+        self.vertex: Any = program.GetVertexCustomUniforms()
+        self.fragment: Any = program.GetFragmentCustomUniforms()
+
+    def fill(self, points: Floats, cells: vtkCellArray, **arrays: Floats) -> None:
+        def converted(values: Floats) -> Any:
+            flat = np.ascontiguousarray(values, np.float32).reshape(-1, values.shape[-1])
+            return numpy_to_vtk(flat, deep=True)
+
+        mesh, places = vtkPolyData(), vtkPoints()
+        places.SetData(converted(points))
+        mesh.SetPoints(places)
+        mesh.SetPolys(cells)
+        first = self.mapper.GetInput().GetPoints() is None
+        for name, values in arrays.items():
+            array = converted(values)
+            array.SetName(name)
+            mesh.GetPointData().AddArray(array)
+            if first:
+                association = vtkDataObject.FIELD_ASSOCIATION_POINTS
+                self.mapper.MapDataArrayToVertexAttribute(name, name, association, -1)
+        self.mapper.SetInputData(mesh)
+
+    def move(self, rows: Floats) -> None:
+        """Set the first rows of `bones`."""
+        bones = np.vstack([rows, _UNMOVED[len(rows) :]]).ravel().tolist()
+        # Four rows to a matrix, since VTK offers Python no array of vectors.
+        self.vertex.SetUniformMatrix4x4v("bones", shaders.BONES // 4, bones)
+
+
+class Solid(Drawn):
+    def __init__(self, pictures: Mapping[str, vtkTexture], mirror: bool, baked: bool) -> None:
+        used = ["plan"] * mirror + ["heights", "grains"] * baked
+        super().__init__(shaders.solid(mirror, baked), {name: pictures[name] for name in used})
+        self.actor.GetProperty().BackfaceCullingOn()
+        self.move(_UNMOVED)
+        self.set_solidity(1.0)
+        self.set_enclosed(True)
+
+    def shape(self, vertices: Records, faces: np.ndarray) -> None:
+        arrays = {name: vertices[name] for name in ("normal", "albedo", "surface", "grain")}
+        self.fill(vertices["point"], _cells(faces), **arrays)
+
+    def set_solidity(self, solidity: float) -> None:
+        self.fragment.SetUniformf("solidity", solidity)
+        self.actor.SetForceTranslucent(solidity < 1)
+
+    def set_enclosed(self, enclosed: bool) -> None:
+        """Whether the baked shadows and reflections of the whole piano apply."""
+        self.fragment.SetUniformf("enclosed", float(enclosed))
+
+
+@lru_cache(maxsize=64)
+def _strips(count: int, length: int) -> vtkCellArray:
+    grid = np.arange(count * length * 2).reshape(count, length, 2)
+    a, b, c, e = grid[:, :-1, 0], grid[:, :-1, 1], grid[:, 1:, 1], grid[:, 1:, 0]
+    return _cells(np.stack([a, b, c, a, c, e], axis=-1))
+
+
+class Wires(Drawn):
+    """Smooth at any distance. `boldest` is the least half-width in pixels."""
+
+    def __init__(self, boldest: float = 0.0, metal: bool = False) -> None:
+        super().__init__(shaders.WIRE, {})
+        self.actor.ForceTranslucentOn()
+        self._style = (boldest, float(metal))
+        self.vertex.SetUniform2f("widths", self._style)
+        self.vertex.SetUniformf("pixelAngle", 1e-3)
+
+    def lay(
+        self, paths: Floats, radius: Any, tint: Any, wound: Any = 0, down_to: Floats | None = None
+    ) -> None:
+        """Paths of shape (wires, points, 3), in RGBA; a sheet hangs from each to `down_to`."""
+        count, length, _ = paths.shape
+        heading = np.gradient(paths, axis=1)
+        heading /= np.linalg.norm(heading, axis=2, keepdims=True)
+        rows = np.empty((1 if down_to is None else 2, count, length, 2, 13), np.float32)
+        rows[..., :3], rows[..., 3:6] = paths[:, :, None], heading[:, :, None]
+        rows[..., 6:10] = np.broadcast_to(tint, (count, length, 4))[:, :, None]
+        rows[..., 10] = -1, 1
+        rows[..., 11], rows[..., 12] = (np.reshape(v, (-1, 1, 1)) for v in (radius, wound))
+        if down_to is not None:
+            rows[0, :, :, 0, :3] = down_to
+            rows[0, ..., 9] *= 0.12, 0.55
+            rows[0, ..., 10:] = 0
+        arrays = {"heading": rows[..., 3:6], "tint": rows[..., 6:10], "girth": rows[..., 10:]}
+        self.fill(rows[..., :3], _strips(len(rows) * count, length), **arrays)
+
+    def fit(self, renderer: vtkRenderer) -> None:
+        """Call before each picture, since a pixel's size depends on the view's."""
+        height, dots = max(renderer.GetSize()[1], 1), renderer.GetRenderWindow().GetDPI() / 72
+        self.vertex.SetUniformf("pixelAngle", 2 * tan(radians(VIEW_ANGLE / 2)) / height)
+        self.vertex.SetUniform2f("widths", (self._style[0] * dots, self._style[1]))
+
+
+class Lettering(Drawn):
+    """Words that lie in the scene, each centred on a place and following a row of `bones`."""
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        places: Floats,
+        axes: tuple[Sequence[float], Sequence[float]],
+        ink: str,
+        rows: Sequence[int] | None = None,
+    ) -> None:
+        """`axes` are the directions of writing and of up, each as long as a line is high."""
+        font = ImageFont.load_default(_LETTER_HEIGHT * 0.75)
+        atlas = Image.new("L", (_ATLAS_WIDTH, _LETTER_HEIGHT * len(words)))
+        corners, letters = [], []
+        for line, (word, place) in enumerate(zip(words, places, strict=True)):
+            middle = (_ATLAS_WIDTH / 2, (line + 0.5) * _LETTER_HEIGHT)
+            ImageDraw.Draw(atlas).text(middle, word, fill=255, font=font, anchor="mm")
+            half = font.getlength(word) / 2 + 4
+            for right, up in ((-1, -1), (1, -1), (1, 1), (-1, 1)):
+                corners.append(place + np.dot((right * half / _LETTER_HEIGHT, up / 2), axes))
+                u, v = 0.5 + right * half / _ATLAS_WIDTH, (line + 0.5 - up / 2) / len(words)
+                letters.append((u, v, 0 if rows is None else rows[line]))
+        super().__init__(shaders.DECAL, {"atlas": textures.texture(np.asarray(atlas), tiled=True)})
+        faces = 4 * np.arange(len(words))[:, None] + (0, 1, 2, 0, 2, 3)
+        self.fill(np.array(corners), _cells(faces), letters=np.array(letters))
+        self.move(_UNMOVED)
+        self.fragment.SetUniform3f("ink", theme.rgb(ink))
+        self.actor.GetProperty().BackfaceCullingOn()
+        self.actor.ForceTranslucentOn()

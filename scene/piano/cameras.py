@@ -1,0 +1,42 @@
+"""The piano's camera presets."""
+
+from itertools import product
+
+import numpy as np
+
+from antinode.models.piano.parts import layout as at
+from antinode.physics.arrays import Floats
+from antinode.scene.camera import Pose
+
+
+def _box(low: tuple[float, ...], high: tuple[float, ...]) -> Floats:
+    return np.array(list(product(*zip(low, high, strict=True))))
+
+
+def _whole(lid: bool) -> Floats:
+    outline = at.case_outline(2)
+    rim = [np.insert(outline, 2, z, axis=1) for z in (at.RIM_BOTTOM, 0.1)]
+    feet = [(x, y, at.FLOOR - 0.03) for x, y in at.LEGS]
+    reach = outline[outline[:, 1] > at.LID_FRONT] + (at.HALF_WIDTH, 0)
+    reach = np.vstack([reach, (2 * at.HALF_WIDTH, at.LID_FRONT)])
+    x, z = np.outer((np.cos(at.LID_ANGLE), np.sin(at.LID_ANGLE)), reach[:, 0])
+    raised = np.column_stack([x - at.HALF_WIDTH, reach[:, 1], z + at.RIM_TOP + 0.04])
+    return np.vstack([*rim, feet, raised]) if lid else np.vstack(rim)
+
+
+PRESETS = {
+    "piano": Pose.framing(_whole(lid=True), 52, 17),
+    "keyboard": Pose.framing(_box((-0.66, -0.03, -0.04), (0.66, 0.2, 0.2)), 0, 33, 1.04),
+    "strings": Pose.framing(_box((-0.6, 0.3, 0.14), (0.42, 1.5, 0.17)), 38, 38, 0.88),
+    "top": Pose.framing(_whole(lid=False), 90, 90),
+    "cutaway": Pose.framing(_box((0, -0.01, -0.11), (0, 0.73, 0.21)), 82, 8, 1.05),
+}
+INSET = Pose.framing(_box((0, 0.3, -0.055), (0, 0.725, 0.205)), 84, 6, 1.02)
+
+
+def along_string(ends: Floats) -> Pose:
+    """A whole string from the side, with its hammer and room to swing."""
+    swing = 0.08 * (ends[1, 1] - ends[0, 1])
+    low = (0, min(ends[0, 1], 0.5) - 0.02, min(0.06, ends[0, 2] - swing))
+    high = (0, max(ends[1, 1], 0.64) + 0.04, ends[0, 2] + max(swing, 0.035))
+    return Pose.framing(_box(low, high), 90, 4, 1.06)

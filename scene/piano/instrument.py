@@ -1,0 +1,113 @@
+"""The actors of the whole piano, at one quality."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+import numpy as np
+from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
+
+from antinode.models.notes import key_name
+from antinode.models.piano.parts import layout as at
+from antinode.models.piano.parts.bodies import BODIES
+from antinode.physics.arrays import Floats
+from antinode.physics.piano.scale import LOWEST_KEY
+from antinode.scene import textures, theme
+from antinode.scene.piano.actors import Drawn, Lettering, Solid, Wires
+from antinode.scene.piano.ribbons import lay_ribbons, resting_strings
+from antinode.scene.studio import Shadow, floor_actor
+
+
+class Cover(StrEnum):
+    """How the lid or the case is drawn."""
+
+    SOLID = "solid"
+    TRANSPARENT = "transparent"
+    HIDDEN = "hidden"
+
+
+_SOLIDITY = {Cover.SOLID: 1.0, Cover.TRANSPARENT: 0.1, Cover.HIDDEN: 0.0}
+# Nearest first, so that less is shaded only to be covered.
+_STILL = ("case", "lid", "plate", "soundboard", "stand", "beams", "fixed rails", "fixed flanges")
+_MOVING = ("key", "damper", "hammer", "pedal")
+_WITHIN = ("key fittings", "hammer shanks", "wippen", "jack", "lever", "underlever", "tray")
+_POLISHED = ("case", "lid", "stand")
+
+
+def pictures(arrays: Mapping[str, np.ndarray]) -> dict[str, vtkTexture]:
+    grains = np.stack([textures.grain(name) for name in textures.GRAINS], axis=-1)
+    baked = {name: textures.texture(arrays[name]) for name in ("plan", "heights")}
+    return baked | {"grains": textures.texture(grains, tiled=True)}
+
+
+def _floor() -> vtkActor:
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    shadows = [Shadow(at.case_outline(2), at.RIM_BOTTOM - at.FLOOR + 0.1)]
+    for x, y in at.LEGS:
+        shadows += [
+            Shadow(square * 0.04 + (x, y + 0.02), 0.02),
+            Shadow(square * 0.07 + (x, y), 0.25),
+        ]
+    shadows.append(Shadow(square * (0.17, 0.09) + (0, at.PEDAL_PIVOT.real - 0.07), 0.12))
+    return floor_actor(shadows, at.FLOOR)
+
+
+class Instrument:
+    def __init__(self, arrays: Mapping[str, np.ndarray], wires: at.Stringing, fine: bool) -> None:
+        self.pictures = pictures(arrays)
+        self.solids: dict[str, Solid] = {}
+        for name in (*_STILL, *_MOVING, *_WITHIN):
+            if name in arrays:
+                polished = name in _POLISHED
+                solid = Solid(self.pictures, fine or polished, fine or not polished)
+                solid.shape(arrays[name], arrays[f"{name} faces"])
+                self.solids[name] = solid
+        self.strings, self.ribbons = resting_strings(wires), Wires(1.1)
+        self._ends = wires.middle(wires.agraffe), wires.middle(wires.bridge)
+        whites = np.flatnonzero(~at.BLACK)
+        places = np.column_stack([at.KEY_X[whites], np.tile((0.016, 0.0003), (len(whites), 1))])
+        names = [key_name(index + LOWEST_KEY) for index in whites]
+        self.names = Lettering(
+            names, places, ((0.016, 0, 0), (0, 0.02, 0)), theme.RAISED, whites.tolist()
+        )
+        lean = ((0.034, 0, 0), (0, 0.0025, 0.034))
+        place = np.array([(0, at.KEY_BACK + 0.0038, 0.078)])
+        self.maker = Lettering(["A N T I N O D E"], place, lean, theme.ACCENT)
+        self.floor = _floor()
+
+    @property
+    def still(self) -> list[vtkActor]:
+        return [self.solids[name].actor for name in _STILL] + [self.floor, self.maker.actor]
+
+    @property
+    def moving(self) -> list[vtkActor]:
+        solids = [solid for name, solid in self.solids.items() if name not in _STILL]
+        drawn: list[Drawn] = [*solids, self.names, self.strings, self.ribbons]
+        return [each.actor for each in drawn]
+
+    def cover(self, lid: Cover, case: Cover) -> None:
+        for name, state in (("lid", lid), ("case", case), ("stand", case), ("beams", case)):
+            self.solids[name].actor.SetVisibility(state != Cover.HIDDEN)
+            self.solids[name].set_solidity(_SOLIDITY[state])
+        closed = case == Cover.SOLID
+        self.solids["beams"].actor.SetVisibility(closed)
+        self.solids["pedal"].actor.SetVisibility(case != Cover.HIDDEN)
+        self.maker.actor.SetVisibility(closed)
+        self.floor.SetVisibility(case != Cover.HIDDEN)
+        for name, solid in self.solids.items():
+            if name in _WITHIN or name.startswith("fixed"):
+                solid.actor.SetVisibility(not closed)
+            if name not in ("plate", "soundboard", "damper"):
+                solid.set_enclosed(closed)
+
+    def move(self, placements: Floats) -> None:
+        for name, solid in self.solids.items():
+            if name not in _STILL and solid.actor.GetVisibility():
+                solid.move(placements[BODIES.index(name.split()[0])])
+        if self.names.actor.GetVisibility():
+            self.names.move(placements[BODIES.index("key")])
+
+    def vibrate(self, indices: list[int], heights: Floats) -> None:
+        self.ribbons.actor.SetVisibility(bool(indices))
+        if indices:
+            starts, ends = (points[indices] for points in self._ends)
+            lay_ribbons(self.ribbons, starts, ends, heights, np.full(len(indices), 0.0012))

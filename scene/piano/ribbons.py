@@ -1,0 +1,40 @@
+"""Strings at rest, and the ribbons that show them moving."""
+
+import numpy as np
+
+from antinode.models.piano.parts.layout import BASS, Stringing
+from antinode.physics.arrays import Floats
+from antinode.scene import theme
+from antinode.scene.piano.actors import Wires
+
+STEEL, COPPER = (0.9, 0.91, 0.93, 1.0), (0.84, 0.47, 0.27, 1.0)
+_MAP = np.array([theme.rgb(c) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POSITIVE)])
+_FAINT = 3e-4  # m as drawn: the colours of a smaller motion fade towards neutral
+
+
+def resting_strings(wires: Stringing) -> Wires:
+    """Each from tuning pin to hitch pin. The tenor comes first, so the bass is drawn over it."""
+    speaking = np.linspace(wires.agraffe, wires.bridge, 5, axis=1)
+    over_bridge = wires.bridge + (wires.bridge - wires.agraffe) * 0.024 / np.linalg.norm(
+        wires.bridge - wires.agraffe, axis=1, keepdims=True
+    )
+    ends = np.stack([over_bridge, wires.hitch_pin], axis=1)
+    paths = np.concatenate([wires.tuning_pin[:, None], speaking, ends], axis=1)[::-1]
+    wound = BASS[wires.key][::-1]
+    drawn = Wires(metal=True)
+    drawn.lay(paths, wires.radius[::-1], np.where(wound[:, None, None], COPPER, STEEL), wound)
+    return drawn
+
+
+def lay_ribbons(
+    drawn: Wires, starts: Floats, ends: Floats, heights: Floats, radius: Floats
+) -> None:
+    """`heights` are (ribbons, points) in metres as drawn; each is coloured against its own peak."""
+    rest = np.linspace(starts, ends, heights.shape[1], axis=1)
+    paths = rest.copy()
+    paths[..., 2] += heights
+    share = heights / np.maximum(np.abs(heights).max(axis=1, keepdims=True) * 0.6, _FAINT)
+    tint = np.ones((*heights.shape, 4))
+    for channel in range(3):
+        tint[..., channel] = np.interp(share, (-1, 0, 1), _MAP[:, channel])
+    drawn.lay(paths, radius, tint, down_to=rest)

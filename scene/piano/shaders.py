@@ -1,0 +1,167 @@
+"""GLSL for the piano. The vertex shader moves the parts, so a frame uploads only their angles."""
+
+from antinode.models.piano.parts import layout
+from antinode.physics.piano.scale import KEYS
+from antinode.scene.lighting import SHADING, vec
+from antinode.scene.piano import plan
+
+_VERTEX_HEAD = """//VTK::System::Dec
+//VTK::CustomUniforms::Dec
+in vec4 vertexMC;
+uniform mat4 MCDCMatrix;
+uniform mat4 MCVCMatrix;
+vec3 eye() { return -(MCVCMatrix[3].xyz * mat3(MCVCMatrix)); }
+"""
+_FRAGMENT_HEAD = """//VTK::System::Dec
+//VTK::CustomUniforms::Dec
+//VTK::Output::Dec
+"""
+# `bones` is a row of `placements` for each key or body, and `bone` chooses among them.
+_MOVE = """
+vec4 boneOf(float row) { int i = int(row + 0.5); return bones[i / 4][i % 4]; }
+vec3 turn(vec3 v, vec4 bone) {
+  float c = cos(bone.x), s = sin(bone.x);
+  return vec3(v.x, c * v.y - s * v.z, s * v.y + c * v.z);
+}
+vec3 move(vec3 v, vec4 bone) {
+  v = turn(v, bone) + vec3(0.0, bone.yz);
+  return vec3(v.xy, min(v.z, bone.w));
+}
+"""
+BONES = KEYS
+
+_SOLID_VERTEX = """
+in vec3 normal, albedo, grain;
+in vec4 surface;
+out vec3 place, light;
+#ifdef MIRROR
+out vec3 facing, toEye, colour, quality;
+#endif
+#ifdef BAKED
+out vec3 fibre;
+#endif
+void main() {
+  vec4 bone = boneOf(surface.w);
+  place = move(vertexMC.xyz, bone);
+  vec3 n = turn(normal, bone);
+  gl_Position = MCDCMatrix * vec4(place, 1.0);
+#ifdef MIRROR
+  facing = n; toEye = eye() - place; colour = albedo; quality = surface.xyz;
+  light = irradiance(n);
+#else
+  finish = surface.xyz;
+  vec3 v = normalize(eye() - place);
+  light = shade(albedo, dot(n, v), irradiance(n), environment(reflect(-v, n), blurOf() + 0.15));
+#endif
+#ifdef BAKED
+  fibre = grain;
+#endif
+}
+"""
+_SOLID_FRAGMENT = f"""
+in vec3 place, light;
+#ifdef MIRROR
+in vec3 facing, toEye, colour, quality;
+uniform sampler2D plan;
+#endif
+#ifdef BAKED
+in vec3 fibre;
+uniform sampler2D heights, grains;
+#endif
+vec2 onPlan(vec2 xy) {{ return (xy - {vec(plan.CORNER)}) / {vec(plan.EXTENT)}; }}
+void main() {{
+  vec3 lit = light;
+  float alpha = solidity;
+#ifdef MIRROR
+  finish = quality;
+  vec3 n = normalize(facing), v = normalize(toEye), r = reflect(-v, n);
+  vec3 mirrored = environment(r, blurOf());
+  // What goes down from above the keys or the plate meets the picture of them.
+  float drop = place.z - (place.y < 0.19 ? 0.004 : {layout.PLATE_TOP});
+  vec4 below = texture(plan, onPlan(place.xy - r.xy * drop / min(r.z, -0.001)));
+  float meets = below.a * step(0.0, drop) * step(r.z, 0.0) * step(finish.x, 0.3) * enclosed;
+  mirrored = mix(mirrored, 1.25 * below.rgb * below.rgb, meets);
+  lit = shade(colour, dot(n, v), light, mirrored);
+  if (solidity < 1.0) {{  // as glass: seen mostly at its edges
+    float edge = 1.0 - abs(dot(n, v));
+    alpha += 0.45 * edge * edge * edge;
+    lit = 2.0 * lit + 0.07;
+  }}
+#endif
+#ifdef BAKED
+  vec4 over = texture(heights, onPlan(place.xy)) * {plan.RELIEF} + ({plan.LOWEST} - place.z);
+  over = clamp((over - 0.001) / vec4(0.012, 0.03, 0.1, 0.022), 0.0, 1.0) * enclosed;
+  vec4 open = 1.0 - over * vec4(0.3, 0.42, 0.42, 0.36);
+  vec3 woven = texture(grains, fibre.xy).rgb * 2.0 - 1.0;
+  float figure = 1.0 + dot(woven, max(1.0 - abs(fibre.z - vec3(1.0, 2.0, 3.0)), 0.0));
+  float shadow = open.x * open.y * open.z * open.w;
+  // Light that reaches a corner has bounced off wood and gold, so shadows there are warm.
+  lit *= figure * figure * shadow * mix(vec3(1.2, 0.98, 0.78), vec3(1.0), shadow);
+#endif
+  gl_FragData[0] = vec4(develop(lit), alpha);
+}}
+"""
+
+
+def solid(mirror: bool, baked: bool) -> tuple[str, str]:
+    """`mirror` lights each pixel and reflects the plan; `baked` adds shadows and grain."""
+    switches = "#define MIRROR\n" * mirror + "#define BAKED\n" * baked
+    shared = f"{switches}vec3 finish;\n{SHADING}"
+    return _VERTEX_HEAD + shared + _MOVE + _SOLID_VERTEX, _FRAGMENT_HEAD + shared + _SOLID_FRAGMENT
+
+
+# A wire is a strip that faces the eye. One thinner than a pixel is widened, and made as much fainter.
+WIRE = (
+    _VERTEX_HEAD
+    + """
+in vec3 heading;
+in vec4 tint;
+in vec3 girth;  // side (-1 or 1; 0 in a flat sheet), radius, and 1 for a wound string
+out vec4 colour;
+out vec3 across;  // side, how well its roundness shows, and turns of the winding
+void main() {
+  vec3 v = eye() - vertexMC.xyz;
+  float pixel = length(v) * pixelAngle;
+  float radius = max(girth.y, widths.x * pixel), drawn = radius + 0.5 * pixel;
+  drawn = max(drawn, pixel);
+  vec3 sideways = normalize(cross(heading, v));
+  gl_Position = MCDCMatrix * vec4(vertexMC.xyz + sideways * girth.x * drawn, 1.0);
+  // Light glints where it makes the same angle with the wire as the eye does.
+  float glint = dot(heading, normalize(normalize(v) + normalize(vec3(0.9, 0.4, 1.4) - vertexMC.xyz)));
+  float sheen = mix(1.0, 0.72 + 0.5 / (1.0 + 14.0 * glint * glint), widths.y);
+  colour = vec4(tint.rgb * sheen, tint.a * (girth.x == 0.0 ? 1.0 : min(2.0 * radius / drawn, 2.0 * drawn / pixel)));
+  across = vec3(girth.x, clamp(radius / pixel - 0.6, 0.0, 1.0), girth.z * vertexMC.y / 0.0014);
+  if (radius > pixel) colour.a *= girth.x == 0.0 ? 1.0 : radius / pixel;
+}
+""",
+    _FRAGMENT_HEAD
+    + """
+in vec4 colour;
+in vec3 across;
+void main() {
+  float side = abs(across.x);
+  float groove = abs(fract(across.z) - 0.5) * clamp(1.0 - 2.0 * fwidth(across.z), 0.0, 1.0);
+  float round = mix(1.0, 1.2 - 0.9 * side * side, across.y) * (1.0 - 0.9 * groove * step(0.001, across.z));
+  gl_FragData[0] = vec4(colour.rgb * round, min(colour.a * (1.0 - side), 1.0));
+}
+""",
+)
+
+DECAL = (
+    _VERTEX_HEAD
+    + _MOVE
+    + """
+in vec3 letters;  // u, v, and the row of `bones`
+out vec2 uv;
+void main() {
+  uv = letters.xy;
+  gl_Position = MCDCMatrix * vec4(move(vertexMC.xyz, boneOf(letters.z)), 1.0);
+}
+""",
+    _FRAGMENT_HEAD
+    + """
+in vec2 uv;
+uniform sampler2D atlas;
+void main() { gl_FragData[0] = vec4(ink, texture(atlas, uv, -0.7).r); }
+""",
+)
