@@ -12,9 +12,18 @@ from antinode.app.commands.console import Json, report, tell
 from antinode.physics.errors import InputError
 
 # Group: a function, as "module:name", that yields `Check` rows.
-CHECKS: dict[str, str] = {}
+CHECKS: dict[str, str] = {
+    "piano": "antinode.models.piano.checks:checks",
+    "membranes": "antinode.models.body.solver_checks:membranes",
+    "union-jack": "antinode.models.body.solver_checks:union_jack",
+    "plates": "antinode.models.body.solver_checks:plates",
+}
 # Group: a function, as "module:name", that yields `Timing` rows.
-BENCHMARKS: dict[str, str] = {}
+BENCHMARKS: dict[str, str] = {
+    "piano": "antinode.models.piano.benchmarks:timings",
+    "membranes": "antinode.models.body.solver_bench:membranes",
+    "plates": "antinode.models.body.solver_bench:plates",
+}
 
 
 def _rows(known: Mapping[str, str], groups: tuple[str, ...]) -> Iterator[Any]:

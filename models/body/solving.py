@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from antinode.models.body.parameters import BodyParameters
+from antinode.physics.modal.border import KINK, Border
 from antinode.physics.modal.modes import Modes
 from antinode.physics.modal.outline import Outline
 
@@ -12,6 +13,7 @@ FIRST_MODES = 16  # that the window shows at once
 DEFAULT_MODES = 128  # that follow them
 _SHEAR_FACTOR = 5 / 6  # Reissner's
 _THICK = 0.03  # the fall in frequency, half a semitone, from which a plate counts as thick
+_SHALLOW = np.radians(44.9)
 _ROUGH = 2 ** (5 / 600) - 1  # 5 cents, as an error in the eigenvalue
 
 
@@ -29,6 +31,12 @@ def first_then_all(outline: Outline, body: BodyParameters, count: int) -> Iterat
         yield solve_body(outline, body, count)
 
 
+def _has_shallow_corner(outline: Outline) -> bool:
+    border = Border.spaced(outline, outline.size / 20)
+    turns = np.abs(border.angles[border.corners] - np.pi)
+    return bool(np.any((turns > KINK) & (turns < _SHALLOW)))
+
+
 def cautions(modes: Modes, body: BodyParameters) -> list[str]:
     """A sentence for each reason to doubt these frequencies."""
     found = []
@@ -36,6 +44,11 @@ def cautions(modes: Modes, body: BodyParameters) -> list[str]:
         found.append(
             f"The mesh is coarse for these modes: they may be {600 * np.log2(1 + modes.error):.0f} "
             "cents out. Raise mesh_density or order."
+        )
+    if body.body == "plate" and body.edge == "supported" and _has_shallow_corner(modes.outline):
+        found.append(
+            "At a corner that turns by less than 45°, thin-plate theory makes a supported edge "
+            "nearly clamped, and the solve converges slowly: round such corners."
         )
     if body.body == "plate":
         # Mindlin's plate, to first order in thickness × wavenumber: shear, then rotary inertia.

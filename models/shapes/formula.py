@@ -12,6 +12,7 @@ from antinode.physics.modal.outline import Loop, norm, turn
 _SAMPLES = 720
 _SUSPECT = np.radians(3.0)  # a turn between samples that may hide a corner
 _ZOOMS = 7  # each narrows the search for a corner fourfold
+_POLE = 1e6  # times the usual radius
 _LEAST_RADIUS = 0.05  # of the largest
 
 
@@ -53,6 +54,11 @@ def polar(text: str) -> Drawing:
     radii = _radii(text, angles)
     if radii.max() <= 0:
         raise InputError("The formula gives no area: make r positive.")
+    if radii.max() > _POLE * np.median(radii[radii > 0]):
+        where = np.degrees(angles[radii.argmax()])
+        raise InputError(
+            f"The formula shoots off at θ = {where:.4g}°: limit it, as min(…, 2) does."
+        )
     checked_points(_plane(angles, radii.clip(0)))
     floor, repairs = 0.0, []
     if radii.min() <= 1e-3 * radii.max():

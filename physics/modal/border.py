@@ -11,6 +11,7 @@ from antinode.physics.modal import basis
 from antinode.physics.modal.outline import Loop, Outline, cross, norm, turn
 
 HIGHEST_ORDER = 10
+KINK = np.radians(2.0)  # a corner that turns less is where a line runs into a curve
 _SAMPLES = 24  # on an arc, for fitting its polynomial
 _LONG_LINE = 0.02  # of its loop: such a line ends at a vertex even where it meets a curve smoothly
 _JOG = 2e-6  # of its loop: a shorter side is a rounding error in a drawing, and gets no element

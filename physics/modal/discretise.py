@@ -19,7 +19,7 @@ MOST_BYTES = 600e6  # of arrays in one solve, which keeps the whole process unde
 # Up to the second, all the modes keep the full accuracy.
 _SHARP_MODES = (20, 32)
 _HIGH_MODE_SPAN = 1.15  # wavenumber × element size / order that keeps the last mode within a cent
-_LATTICE_NODES = 2000  # of the union-jack at density 1
+LATTICE_NODES = 2000  # of the union-jack at density 1
 _LOWEST_AUTOMATIC_ORDER = 3
 # Elements, beside √area. In smaller ones rounding outweighs the gain: soonest in a free plate,
 # where an element of stiffness 1/h² moves as far as any other.
@@ -48,9 +48,9 @@ class Plan:
 
 
 PLANS = {
-    Membrane: Plan(order=8, span=6.0, tolerance=1e-7, quick=320, quick_order=5, equal=1e-6),
-    Plate: Plan(order=6, span=5.0, tolerance=1e-5, quick=260, quick_order=5, equal=2e-5),
-    InPlane: Plan(order=6, span=4.5, tolerance=3e-6, quick=200, quick_order=4, equal=1e-5),
+    Membrane: Plan(order=8, span=6.0, tolerance=1e-7, quick=250, quick_order=5, equal=1e-6),
+    Plate: Plan(order=6, span=5.0, tolerance=1e-5, quick=220, quick_order=5, equal=2e-5),
+    InPlane: Plan(order=6, span=4.5, tolerance=3e-6, quick=140, quick_order=4, equal=1e-5),
 }
 
 
@@ -129,7 +129,7 @@ def discretise(
     """The mesh and the order."""
     density = resolution.density
     if resolution.union_jack:
-        mesh, order = union_jack(outline, max(_LATTICE_NODES, 8 * count) * density**2), 1
+        mesh, order = union_jack(outline, max(LATTICE_NODES, 8 * count) * density**2), 1
     elif resolution.order:
         mesh, order = _mesh(outline, form, count, resolution.order, density), resolution.order
     else:

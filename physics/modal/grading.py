@@ -8,12 +8,12 @@ layer of smaller elements divides the error by the same factor.
 import numpy as np
 
 from antinode.physics.arrays import Bools, Floats, Ints
+from antinode.physics.modal.border import KINK
 from antinode.physics.modal.meshing import Triangulation, joined
 from antinode.physics.modal.outline import norm, turn
 
 RATIO = 0.25  # of one layer's size to that of the layer round it
 _WIDEST = np.radians(85.0)  # angle of one triangle at a graded corner
-_KINK = np.radians(2.0)  # a corner that turns less is where a line runs into a curve
 _STRENGTH = 8.0  # the constant of the error law, fitted on the L-shaped membrane
 
 
@@ -34,7 +34,7 @@ def layers_needed(
     error = strength * np.minimum(wavenumber * reach / order**2, 0.5) ** (2 * exponents)
     layers = np.log(np.maximum(error / tolerance, 1)) / (-2 * exponents * np.log(RATIO))
     room = np.log(np.maximum(reach / smallest, 1)) / -np.log(RATIO)
-    sharp = border.corners & (np.abs(border.angles - np.pi) > _KINK)
+    sharp = border.corners & (np.abs(border.angles - np.pi) > KINK)
     return np.where(sharp, np.minimum(np.ceil(layers), np.floor(room)), 0).astype(int)
 
 

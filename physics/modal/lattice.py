@@ -9,7 +9,7 @@ from antinode.physics.modal.mesh import Mesh
 from antinode.physics.modal.meshing import TooNarrowError, crossing_arcs, delaunay
 from antinode.physics.modal.outline import Outline
 
-_CLEARANCE = 0.34  # of the spacing: lattice points nearer to the outline give way to its own
+_CLEARANCE = 0.25  # of the spacing: lattice points nearer to the outline give way to its own
 _DISPLAY_SWERVE = np.radians(2.0)
 _MOST_LATTICE_POINTS = 2_000_000  # over the bounding box
 
@@ -82,7 +82,8 @@ def union_jack(outline: Outline, nodes: float) -> Mesh:
     coarse = coarse if coarse.curved.any() else Border.at_corners(unit)
     reach = np.abs(coarse.chords)
     diagonal = np.isclose(*reach.T) & ~coarse.curved
-    parts = np.where(diagonal, 2 * reach[:, 0], coarse.lengths)
+    # Nodes lie a cell apart along the axes and 1/√2 along diagonals; curves get the closer step.
+    parts = coarse.lengths * np.where(diagonal | coarse.curved, np.sqrt(2), 1)
     border = _untangled(coarse.divided(np.round(parts).clip(1).astype(int)))
     corners = _grid(*(np.arange(count + 1.0) for count in np.round((high - low) / cell)))
     points, _ = _filled(border, np.vstack([corners, corners + 0.5]), _CLEARANCE)
