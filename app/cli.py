@@ -20,6 +20,7 @@ COMMANDS = {
     "screenshot": "screenshot:screenshot",
     "shape": "shapes:shape",
     "modes": "shapes:modes",
+    "tune": "tune:tune",
     "check": "measure:check",
     "bench": "measure:bench",
 }

@@ -1,0 +1,77 @@
+"""`antinode tune`."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from antinode.app.commands.console import Json, Output, Settings, progress, report, warn
+from antinode.app.commands.shapes import Body, Edge, Shape, body_of, outline_of
+from antinode.models.files import output_format, replacing
+from antinode.physics.errors import InputError
+
+
+def tune(
+    shape: Shape,
+    /,
+    *,
+    to: Annotated[str, Parameter(help="The note, such as C4, F#3 or a MIDI number.")],
+    output: Output,
+    ratios: str = "1",
+    change: str = "auto",
+    mode: int = 0,
+    least_width: float = 0.002,
+    body: Body = "membrane",
+    edge: Edge = "free",
+    settings: Settings = (),
+    json: Json = False,
+) -> None:
+    """Reshape a body until it rings at a note or a chord, and write .svg, .dxf, .wkt or .stl.
+
+    Parameters
+    ----------
+    ratios
+        Of the partials, such as 1,4,10. On an in-plane bar they count bending modes only.
+    change
+        size, stretch, outline or undercut. auto is size for one partial, and for a chord
+        undercut on an in-plane bar and outline on anything else.
+    mode
+        The mode to bring to the note, followed by its shape. 0 is whichever ends up lowest.
+    least_width
+        Of any neck or web, in metres.
+    """
+    from antinode.models.notes import parse_key
+    from antinode.models.tuning import tuner
+    from antinode.models.tuning.export import WRITERS, part_of
+    from antinode.models.tuning.nodes import Nodes
+    from antinode.models.tuning.wish import KEYS, Freedom, Wish, parse_ratios
+    from antinode.models.tuning.words import advice, shortfall
+
+    suffix = output_format(output, WRITERS)
+    freedom = Freedom(change=change, mode=mode, least_width=least_width)
+    wish = Wish(parse_key(to, *KEYS), parse_ratios(ratios), freedom)
+    parameters, outline = body_of(body, edge, settings), outline_of(shape)
+    with replacing(output) as draft, progress("Tuning") as show:
+        try:
+            for last in tuner.tune(outline, parameters, wish):
+                show(last.solves / wish.most_solves)
+        except InputError as error:
+            raise InputError(f"{shape}: {error}") from None
+        part = part_of(last.outline, Nodes.of(last.modes).mounts, parameters.thickness)
+        result = {
+            "frequencies_hz": last.frequencies.tolist(),
+            "cents": last.cents.tolist(),
+            "solves": last.solves,
+            "modes": (last.numbers + 1).tolist(),
+            "width_m": part.polygon.bounds[2],
+            "height_m": part.polygon.bounds[3],
+            "nodes_x_m": part.mounts[:, 0].tolist(),
+            "nodes_y_m": part.mounts[:, 1].tolist(),
+        }
+        if last.reason:
+            if json:
+                report(result | {"reason": last.reason}, json)
+            raise InputError(f"{shape} cannot be tuned to that. {shortfall(last, wish)}")
+        WRITERS[suffix](draft, part)
+    for sentence in advice(last, parameters, wish):
+        warn(sentence)
+    report(result, json)

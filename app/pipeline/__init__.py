@@ -1,0 +1,3 @@
+"""How it works: six live panels that lead from a mesh to a sound."""
+
+__all__: list[str] = []

@@ -1,0 +1,39 @@
+"""What to tell a maker about a result: its dimensions, its shortfall, and reasons for care."""
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.models.body.solving import cautions
+from antinode.models.tuning.tuner import Progress, is_bar
+from antinode.models.tuning.wish import Wish
+from antinode.physics.modal.tuning.warping import least_width, lie_of, wide_enough
+
+UNITS = {"mm": (1e-3, 1), "in": (0.0254, 3)}  # metres in one, and the decimals shown
+
+
+def length(metres: float, unit: str = "mm") -> str:
+    size, decimals = UNITS[unit]
+    return f"{metres / size:.{decimals}f} {unit}"
+
+
+def shortfall(result: Progress, wish: Wish) -> str:
+    """The closest result, and why it is no closer."""
+    hertz, miss = result.frequencies, f"{abs(result.cents).max():.0f} cents"
+    if not wish.chord:
+        return f"The closest is {hertz[0]:.1f} Hz, {miss} away. {result.reason}"
+    ratios = " : ".join(f"{ratio:.4g}" for ratio in hertz / hertz[0])
+    return f"The closest is {ratios} on {hertz[0]:.1f} Hz, up to {miss} away. {result.reason}"
+
+
+def advice(result: Progress, body: BodyParameters, wish: Wish) -> list[str]:
+    """A sentence for each reason why the real part may be hard to cut, or ring otherwise."""
+    found, outline = cautions(result.modes.first(result.numbers[-1] + 1), body), result.outline
+    if not wide_enough(outline, wish.freedom.least_width):
+        found.append(
+            f"At this size the shape narrows to {least_width(outline) * 1000:.2g} mm, under the"
+            " least width: start from a stouter one, or choose a lower note."
+        )
+    if is_bar(outline, body) and body.thickness < (depth := lie_of(outline)[1][1]):
+        found.append(
+            f"Only {body.thickness * 1000:g} mm thick, this bar would flap sideways. Thickness"
+            f" changes none of the tuned partials: set it to {depth * 1000:.2g} mm or more."
+        )
+    return found
