@@ -16,7 +16,7 @@ class Backdrop:
 
     def __init__(self, still: vtkRenderer) -> None:
         self.still, self.moving = still, vtkRenderer()
-        self.enabled = True
+        
         self.reused = 0
         """Frames for which the kept picture served."""
         self._window: Any = still.GetRenderWindow()
@@ -42,7 +42,7 @@ class Backdrop:
         frame = self._window.GetRenderFramebuffer()
         view = (camera.GetPosition(), camera.GetFocalPoint(), camera.GetViewUp())
         view += (self._window.GetSize(), self._window.GetContextCreationTime(), frame.GetFBOIndex())
-        usable = self.enabled and not self._window.GetMultiSamples()
+        usable = not self._window.GetMultiSamples()
         self.still.SetDraw(not usable or view != self._kept)
         self._keep = usable and view == self._seen  # while the camera moves, keeping is in vain
         self._seen = view
@@ -53,11 +53,11 @@ class Backdrop:
             self._copy(self._store, frame)
             self.reused += 1
         elif self._keep:
-            self._allocate(frame)
+            self._allocate()
             self._copy(frame, self._store)
             self._kept = self._seen
 
-    def _allocate(self, frame: Any) -> None:
+    def _allocate(self) -> None:
         state = self._window.GetState()
         state.PushFramebufferBindings()
         if self._store is not None:
@@ -66,7 +66,7 @@ class Backdrop:
         self._store.SetContext(self._window)
         unsigned_char, stencil = 3, bool(self._window.GetStencilCapable())
         self._store.PopulateFramebuffer(
-            *frame.GetLastSize(), True, 1, unsigned_char, True, 32, 0, stencil
+            *self._window.GetSize(), True, 1, unsigned_char, True, 32, 0, stencil
         )
         state.PopFramebufferBindings()
 

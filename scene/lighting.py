@@ -21,8 +21,9 @@ class Softbox:
 
 SOFTBOXES = (
     Softbox(55, 58, 0.62, 0.36, (3.3, 3.15, 2.9)),  # key, warm, above the open side
-    Softbox(-62, 14, 0.2, 0.75, (2.7, 2.85, 3.1)),  # fill, cool
-    Softbox(128, 8, 0.13, 0.9, (5.2, 5.1, 5.0)),  # a strip that draws the curve of a rim
+    Softbox(-66, 22, 0.24, 0.7, (2.7, 2.85, 3.1)),  # fill, cool
+    Softbox(100, 4, 0.12, 0.9, (5.2, 5.1, 5.0)),  # a strip that draws the curve of a rim
+    Softbox(172, -4, 0.16, 0.8, (2.4, 2.5, 2.7)),  # and one for its hollow
     Softbox(-160, 42, 0.8, 0.2, (2.2, 2.25, 2.4)),  # back light
 )
 
@@ -47,7 +48,8 @@ float softbox(vec3 d, vec2 size, float blur) {{
   vec2 place = d.xy / max(d.z, 0.001);
   vec2 inside = clamp((size - abs(place)) / (2.0 * blur) + 0.5, 0.0, 1.0);
   inside = inside * inside * (3.0 - 2.0 * inside) * min(size / blur, 1.0);
-  return inside.x * inside.y * clamp(1.0 + 0.55 * place.y / (size.y + blur), 0.0, 2.0);
+  vec2 spread = place / (size + blur);  // brightest towards the top and the middle
+  return inside.x * inside.y * max(1.25 + 0.6 * spread.y - 0.9 * spread.x * spread.x, 0.0);
 }}
 float wrapped(float cosine) {{ return max(cosine * 0.85 + 0.15, 0.0); }}
 vec3 room(float up, float blur) {{

@@ -82,19 +82,16 @@ _FLOOR_VERTEX = """//VTK::System::Dec
 in vec4 vertexMC; uniform mat4 MCDCMatrix; out vec2 spot;
 void main() { spot = (vertexMC.xy - pool.xy) / pool.z; gl_Position = MCDCMatrix * vertexMC; }
 """
-FLOOR_COLOUR = f"""
-vec3 floorColour(vec2 spot, float lit) {{
-  float fade = max(1.0 - dot(spot, spot), 0.0);
-  return mix({vec(theme.rgb(theme.BACKGROUND))}, {vec(theme.rgb(theme.FLOOR))}, fade * fade * fade) * lit;
-}}
-"""
 _FLOOR_FRAGMENT = f"""//VTK::System::Dec
 //VTK::Output::Dec
-in vec2 spot; uniform sampler2D shadow; {FLOOR_COLOUR}
+in vec2 spot; uniform sampler2D shadow;
 void main() {{
   // Interleaved gradient noise hides the bands of so dark and slow a gradient.
   float dither = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.06711, 0.00584)))) - 0.5;
-  gl_FragData[0] = vec4(floorColour(spot, texture(shadow, spot * 0.5 + 0.5).r) + dither / 260.0, 1.0);
+  float fade = max(1.0 - dot(spot, spot), 0.0), pool = fade * fade * fade;
+  float lit = texture(shadow, spot * 0.5 + 0.5).r, cover = 1.001 - (1.0 - pool) * lit;
+  vec3 colour = {vec(theme.rgb(theme.FLOOR))} * pool * lit + dither * fade / 200.0;
+  gl_FragData[0] = vec4(colour / cover, cover);
 }}
 """
 

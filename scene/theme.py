@@ -2,6 +2,7 @@
 
 BACKGROUND = "#121418"  # behind scenes and plots
 FLOOR = "#4a4f59"  # the studio floor where the light is brightest
+GLOW = "#343943"  # the backdrop behind an instrument
 PANEL = "#1b1e24"
 RAISED = "#272b33"  # buttons, fields and tooltips
 BORDER = "#363b45"

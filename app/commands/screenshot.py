@@ -9,6 +9,11 @@ from antinode.physics.errors import InputError
 
 # Name: a `View` of scene/stills.py, as "module:function". It fills a plotter and returns a `Pose`.
 VIEWS: dict[str, str] = {
+    "piano": "antinode.scene.piano.views:piano",
+    "keyboard": "antinode.scene.piano.views:keyboard",
+    "strings": "antinode.scene.piano.views:strings",
+    "top": "antinode.scene.piano.views:top",
+    "cutaway": "antinode.scene.piano.views:cutaway",
     "drum": "antinode.scene.body.views:drum",
 }
 

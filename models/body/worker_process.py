@@ -78,6 +78,14 @@ class _Server:
                 continue
 
 
+def _warm_up() -> None:
+    """Load the libraries and fill the elements' tables before the first request needs them."""
+    from antinode.physics.modal.outline import Loop, Outline
+    from antinode.physics.modal.solver import solve
+
+    solve(Outline((Loop.circle(1.0),)), count=1)
+
+
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
@@ -85,8 +93,7 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not enter the pipe
     signal.signal(signal.SIGINT, server.interrupt)
     Thread(target=server.listen, args=(sys.stdin.buffer,), daemon=True).start()
-    import antinode.physics.modal.solver  # noqa: F401  (loads scipy before the first request)
-
+    _warm_up()
     server.serve()
 
 

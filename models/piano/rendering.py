@@ -10,12 +10,14 @@ from antinode.models.piano.score import Score
 from antinode.models.piano.voicing import build
 from antinode.physics.arrays import Floats
 from antinode.physics.engine.engine import Engine, check_rate
+from antinode.physics.engine.source import SILENCE
 from antinode.physics.piano.replay import Trace
 from antinode.physics.piano.scale import ALL_KEYS
 from antinode.physics.piano.source import Edition, PianoSource
 from antinode.physics.piano.state import STRIKE
 
 _BLOCK = 8192  # frames
+_TAIL = 6.0  # s after a score's end at which strings with no damper are stopped
 _SHORTEST_TRACE = 0.05  # s: always long enough to see the hammer leave
 
 
@@ -64,6 +66,7 @@ class Performance:
         self.engine, self.source = start(edition_of(parameters, rate, score.keys))
         self.engine.schedule(self.source, score.events(rate))
         self._last_frame = round(score.seconds * rate)
+        self.engine.send(self.source, SILENCE, frame=self._last_frame + round(_TAIL * rate))
 
     @property
     def share_done(self) -> float:

@@ -9,14 +9,13 @@ import numpy as np
 from antinode.models.piano.midi_file import CONTROLLER, NOTE_ON, Message, read_midi
 from antinode.models.piano.voicing import hammer_speed
 from antinode.physics.arrays import Records
-from antinode.physics.engine.source import EVENT, SILENCE
+from antinode.physics.engine.source import EVENT
 from antinode.physics.errors import InputError
 from antinode.physics.piano.scale import ALL_KEYS
 from antinode.physics.piano.state import CHOKE, PEDAL, RELEASE, STRIKE
 
 LONGEST = 6 * 3600  # s
 _LEFT_RINGING = 4.0  # s after the end for which a key or pedal left down stays down
-_TAIL = 6.0  # s after the last gesture at which strings with no damper are stopped
 _PERCUSSION = 9  # General MIDI's channel 10
 _SUSTAIN, _ALL_SOUND_OFF, _RESET_CONTROLLERS = 64, 120, 121
 _ALL_NOTES_OFF = range(123, 128)  # the four mode changes end all notes too
@@ -38,8 +37,7 @@ class Score:
     def events(self, rate: int, frame: int = 0, start: float = 0.0, speed: float = 1.0) -> Records:
         """For the engine: the score from `start` on, with that moment falling on `frame`."""
         past, ahead = np.split(self.gestures, [np.searchsorted(self.gestures["time"], start)])
-        stop = np.array([(self.seconds + _TAIL * speed, SILENCE, 0, 0)], GESTURE)
-        gestures = np.concatenate([past[past["kind"] == PEDAL][-1:], ahead, stop])
+        gestures = np.concatenate([past[past["kind"] == PEDAL][-1:], ahead])
         events = np.zeros(len(gestures), EVENT)
         events["frame"] = frame + np.rint(np.maximum(gestures["time"] - start, 0) * rate / speed)
         for field in ("kind", "key", "value"):

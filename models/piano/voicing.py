@@ -22,7 +22,7 @@ _EXPONENT = along_keyboard({21: 2.4, 60: 2.5, 84: 2.7, 108: 2.5})
 # The felt is described by how far it is compressed under a typical force, so that the exponent
 # can change without the hardness changing too.
 _TYPICAL_FORCE = 30.0  # N
-_COMPRESSION = along_keyboard({21: 1.05, 40: 0.72, 60: 0.37, 84: 0.22, 108: 0.08}) * 1e-3  # m
+_COMPRESSION = along_keyboard({21: 1.05, 40: 0.72, 60: 0.37, 84: 0.22, 108: 0.068}) * 1e-3  # m
 _FELT_WIDTH = along_keyboard({21: 7.0, 60: 3.5, 108: 1.0}) * 1e-3  # m
 _AIR_LOSS = along_keyboard({21: 0.1, 48: 0.13, 60: 0.15, 72: 0.25, 84: 0.7, 108: 2.2})  # 1/s
 _WIRE_LOSS = along_keyboard({21: 0.5, 40: 0.8, 60: 1.0, 108: 0.7})  # in proportion
@@ -31,7 +31,7 @@ _DAMPER_LOSS = along_keyboard({21: 11.0, 60: 24.0, 88: 40.0})  # 1/s
 _BRIDGE_DECAY = along_keyboard({21: 0.16, 36: 0.6, 48: 1.25, 60: 1.8, 72: 2.8, 84: 5.2, 108: 10})
 # How well the board carries each stretch of bridge. It is made for the strings that it bears, and
 # so evens out most of the step where a key gains a string.
-_CARRY = along_keyboard({21: 1.1, 28: 1.1, 29: 0.95, 40: 1.08, 41: 1.0, 72: 1.0, 108: 1.3})
+_CARRY = along_keyboard({21: 1.1, 28: 1.1, 29: 0.95, 40: 1.08, 41: 1.0, 72: 1.0, 108: 1.4})
 # No hammer is quite level and no unison quite even. Rows are for 1, 2 and 3 strings.
 _FELT_SHARES = np.array([[1, 0, 0], [1.04, 0.96, 0], [1.0, 1.07, 0.93]])
 _DETUNING_SHARES = np.array([[0, 0, 0], [-0.5, 0.5, 0], [0.12, -0.56, 0.44]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from antinode.physics.arrays import Floats, Records
+from antinode.physics.arrays import Floats, Ints, Records
 from antinode.physics.engine import mixer
 from antinode.physics.engine.memory import allocate
 from antinode.physics.engine.source import EVENT, SILENCE, TICK, Source
@@ -85,10 +85,18 @@ class Engine:
 
     def schedule(self, source: Source, events: Records) -> None:
         """Replace the source's future events with these, which are in order of frame."""
+        self._hand_over(self._attached[id(source)], mixer.SCHEDULE, np.array(events, EVENT))
+
+    def retime(self, source: Source, frames: Ints) -> None:
+        """Give the scheduled events new frames. None is lost or repeated."""
+        attached = self._attached[id(source)]
+        events = np.array(attached.schedule)
+        events["frame"] = frames
+        self._hand_over(attached, mixer.RETIME, events)
+
+    def _hand_over(self, attached: _Attached, kind: int, events: Records) -> None:
         with self._sending:
-            attached = self._attached[id(source)]
-            events = np.array(events, EVENT)
-            self._post(attached.index, mixer.SCHEDULE, len(events), 0.0, events, 0)
+            self._post(attached.index, kind, len(events), 0.0, events, 0)
             self._lend(attached.schedule, 0)
             attached.schedule = events
 

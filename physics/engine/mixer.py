@@ -22,7 +22,7 @@ from antinode.physics.engine.source import EVENT, SILENCE, TICK
 MAX_SOURCES = 16
 QUEUE = 4096  # events on their way to the audio thread, and as many again waiting for their frame
 SNAPSHOTS = 256
-SCHEDULE, VOLUME = -1, -2  # event kinds that the mixer itself obeys
+SCHEDULE, RETIME, VOLUME = -1, -2, -3  # event kinds that the mixer itself obeys
 # Indices into `counters`, each written by one thread only.
 POSTED, TAKEN, ATTACHED, COMPUTED, PLAYED, DROPOUTS = range(6)
 _OUTPUT_UNDERFLOW = 4  # PortAudio's paOutputUnderflow
@@ -89,6 +89,8 @@ def _gather_due(mixer: Record, source: int, frame: int) -> int:
             mixer.limiter.wanted_volume = event.value
         elif event.kind == SCHEDULE:
             slot.schedule, slot.schedule_size, slot.schedule_done = event.payload, event.key, 0
+        elif event.kind == RETIME:
+            slot.schedule = event.payload
         else:
             if event.kind == SILENCE:
                 slot.schedule_size = 0

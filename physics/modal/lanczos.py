@@ -21,11 +21,11 @@ _MOST_RESTARTS = 30
 _SLAB = 4096  # columns that a restart turns at a time, so that it needs no second basis
 
 
-class NoConvergenceError(ArithmeticError):
-    """The iteration gave up. `values` are its estimates, each below the true one."""
+class CrowdedError(ArithmeticError):
+    """The eigenvalues are slow to separate. `values` are estimates, each below the true one."""
 
     def __init__(self, values: Floats) -> None:
-        super().__init__("The eigenvalues did not converge.")
+        super().__init__("The eigenvalues lie close together.")
         self.values = values
 
 
@@ -65,11 +65,10 @@ def _iterate(
         values, mixes = values[::-1], np.ascontiguousarray(mixes.T[::-1])
         residuals = np.linalg.norm(mixes[:count, start:] @ triangle.T, axis=1)
         waiting = np.count_nonzero(residuals > _RESIDUAL * np.abs(values[:count]))
-        if waiting and (
-            restarts == _MOST_RESTARTS
-            or (not patient and values[count - 1] > (1 - _CROWDED) * values[0])
-        ):
-            raise NoConvergenceError(values[:count])
+        if waiting and not patient and values[count - 1] > (1 - _CROWDED) * values[0]:
+            raise CrowdedError(values[:count])
+        if waiting and restarts == _MOST_RESTARTS:
+            raise np.linalg.LinAlgError("The eigenvalues did not converge.")
         if full or not waiting:  # keep the best vectors alone: a thick restart
             kept = count + (end - count) // 4 if waiting else count
             for slab in np.split(vectors[:end], range(_SLAB, size, _SLAB), axis=1):

@@ -13,7 +13,7 @@ from antinode.physics.modal import basis
 from antinode.physics.modal.alignment import alignment
 from antinode.physics.modal.assembly import Flexibility, System
 from antinode.physics.modal.discretise import MOST_BYTES, PLANS, Resolution, discretise
-from antinode.physics.modal.lanczos import NoConvergenceError, largest
+from antinode.physics.modal.lanczos import CrowdedError, largest
 from antinode.physics.modal.mesh import Mesh
 from antinode.physics.modal.meshing import TooNarrowError, refuse_touching
 from antinode.physics.modal.modes import Modes
@@ -55,9 +55,7 @@ def _lowest(system: System, shift: float, count: int) -> tuple[Floats, Floats]:
         try:
             values, vectors = largest(operator, operator.size, count, room, patient=not attempt)
             break
-        except NoConvergenceError as error:
-            if not attempt:
-                raise
+        except CrowdedError as error:
             first, last = shift + 1 / error.values[[0, -1]]
             closer = max(first - max(last - first, 1e-4 * (first - shift)), shift)
             if (trial := Flexibility(system, closer)).definite:
@@ -80,7 +78,7 @@ def _elastic(outline: Outline, form: WeakForm, count: int, mesh: Mesh, order: in
     stiffest = mesh.points[mesh.triangles[system.stiffness.trace(axis1=1, axis2=2).argmax()]]
     try:
         eigenvalues, shapes = _lowest(system, _first_shift(outline, form), wanted)
-    except (NoConvergenceError, np.linalg.LinAlgError, RuntimeError):  # the last: a zero pivot
+    except (np.linalg.LinAlgError, RuntimeError):  # the last: a zero pivot
         raise TooNarrowError(stiffest.mean(axis=0)) from None
     rounding = np.abs(eigenvalues[:rigid]).max(initial=0)
     if not rounding < _MOST_ROUNDING * eigenvalues[rigid:].min():

@@ -14,7 +14,7 @@ from antinode.physics.engine.source import TICK
 from antinode.physics.lanes import LANES, load, splat, store, total
 from antinode.physics.piano.bus import KNOCK, LEFT, RIGHT
 
-_GAIN = 0.016  # of full scale, for a newton on the bridge
+_GAIN = 0.012  # of full scale, for a newton on the bridge
 # The direct path, as second-order sections: hertz, Q, and the weights of 1, s and s².
 _SECTIONS = (
     (95.0, 0.8, (0, 0, 1)),

@@ -62,6 +62,7 @@ class PianoSource:
         self.editions = {edition.number: edition}
         """Those that the audio thread or the recorder's checkpoint may still refer to."""
         self.state["recorder"] = self.recorder.ctypes.data if recorded else 0
+        self.recorder["struck_frame"] = -1
         self._probed: tuple[Records, Records] | None = None
         console = self.piano["console"]
         console["edition"], console["edition_number"] = edition.record.ctypes.data, edition.number

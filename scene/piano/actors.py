@@ -79,12 +79,17 @@ class Solid(Drawn):
         super().__init__(shaders.solid(mirror, baked), {name: pictures[name] for name in used})
         self.actor.GetProperty().BackfaceCullingOn()
         self.move(_UNMOVED)
+        self.set_blush(0.0)
         self.set_solidity(1.0)
         self.set_enclosed(True)
 
     def shape(self, vertices: Records, faces: np.ndarray) -> None:
         arrays = {name: vertices[name] for name in ("normal", "albedo", "surface", "grain")}
         self.fill(vertices["point"], _cells(faces), **arrays)
+
+    def set_blush(self, share: float) -> None:
+        """How far its colour turns to gold for each radian that it turns."""
+        self.vertex.SetUniformf("blush", share)
 
     def set_solidity(self, solidity: float) -> None:
         self.fragment.SetUniformf("solidity", solidity)

@@ -25,13 +25,13 @@ def _whole(lid: bool) -> Floats:
 
 
 PRESETS = {
-    "piano": Pose.framing(_whole(lid=True), 52, 17),
-    "keyboard": Pose.framing(_box((-0.66, -0.03, -0.04), (0.66, 0.2, 0.2)), 0, 33, 1.04),
-    "strings": Pose.framing(_box((-0.6, 0.3, 0.14), (0.42, 1.5, 0.17)), 38, 38, 0.88),
+    "piano": Pose.framing(_whole(lid=True), 56, 19),
+    "keyboard": Pose.framing(_box((-0.66, -0.03, -0.04), (0.66, 0.2, 0.2)), 0, 40, 1.02),
+    "strings": Pose.framing(_box((-0.55, 0.4, 0.14), (0.3, 1.6, 0.2)), 42, 36, 0.88),
     "top": Pose.framing(_whole(lid=False), 90, 90),
     "cutaway": Pose.framing(_box((0, -0.01, -0.11), (0, 0.73, 0.21)), 82, 8, 1.05),
 }
-INSET = Pose.framing(_box((0, 0.3, -0.055), (0, 0.725, 0.205)), 84, 6, 1.02)
+INSET = Pose.framing(_box((0, 0.28, -0.062), (0, 0.725, 0.205)), 84, 6, 1.02)
 
 
 def along_string(ends: Floats) -> Pose:

@@ -15,7 +15,7 @@ from antinode.scene import theme
 from antinode.scene.piano.actors import Lettering, Solid, Wires
 from antinode.scene.piano.ribbons import COPPER, STEEL, lay_ribbons
 
-_LINE = 0.0125  # m, the height of a label
+_LINE = 0.0135  # m, the height of a label
 _NEAR = 0.008  # m: labels stand in front of the parts
 
 
@@ -25,13 +25,13 @@ def _labels() -> list[tuple[str, str, complex, complex]]:
     return [
         ("Key", "key", (100 - 14j) * mm, 100 + 34j),
         ("Balance pin", "fixed", d.BALANCE + 36j * mm, 262 + 34j),
-        ("Regulating button", "fixed", d.TOE.real + (linkage.button + 6 * mm) * 1j, 335 + 52j),
-        ("Jack", "jack", d.JACK_PIVOT + 28j * mm, 362 + 74j),
-        ("Roller", "hammer", d.ROLLER, 405 + 126j),
-        ("Repetition lever", "lever", d.LEVER_PIVOT + (-12 + 8j) * mm, 466 + 188j),
-        ("Shank", "hammer", d.HAMMER_PIVOT + 88 * mm, 505 + 128j),
-        ("Hammer", "hammer", d.CROWN - 7j * mm, 545 + 188j),
-        ("Damper", "damper", d.DAMPER_WIRE_Y + (at.STRING_LEVEL + 20 * mm) * 1j, 690 + 200j),
+        ("Regulating button", "fixed", d.TOE.real + (linkage.button + 6 * mm) * 1j, 335 + 48j),
+        ("Jack", "jack", d.JACK_PIVOT + 28j * mm, 355 + 76j),
+        ("Roller", "hammer", d.ROLLER, 395 + 124j),
+        ("Repetition lever", "lever", d.LEVER_PIVOT + (-14 + 9j) * mm, 452 + 133j),
+        ("Shank", "hammer", d.HAMMER_PIVOT + 92 * mm, 508 + 122j),
+        ("Hammer", "hammer", d.CROWN - 7j * mm, 535 + 186j),
+        ("Damper", "damper", d.DAMPER_WIRE_Y + (at.STRING_LEVEL + 20 * mm) * 1j, 690 + 192j),
         ("Back-check", "key", linkage.check + 5 * mm, 670 + 88j),
         ("Damper lever", "underlever", d.UNDERLEVER_PIVOT - 30 * mm, 680 + 48j),
         ("Capstan", "key", d.CAPSTAN - 8j * mm, 400 - 44j),
@@ -91,7 +91,7 @@ class Cutaway:
         self._shared.move(rows)
         self._own.move(rows)
         angle, y, z, _ = rows[self._bodies].T
-        lifted = np.isin(self._bodies, BODIES.index("damper")) | (self._anchors.imag > at.PLATE_TOP)
+        lifted = self._anchors.imag > at.PLATE_TOP  # with the strings, in the bass
         anchors = self._anchors + 1j * lifted * (at.LEVELS[self._index] - at.STRING_LEVEL)
         anchors = anchors * np.exp(1j * angle) + y + 1j * z
         # A leader stops at the edge of its word.

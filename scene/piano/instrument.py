@@ -10,6 +10,7 @@ from antinode.models.notes import key_name
 from antinode.models.piano.parts import layout as at
 from antinode.models.piano.parts.bodies import BODIES
 from antinode.physics.arrays import Floats
+from antinode.physics.piano.action.linkage import FULL_TURN
 from antinode.physics.piano.scale import LOWEST_KEY
 from antinode.scene import textures, theme
 from antinode.scene.piano.actors import Drawn, Lettering, Solid, Wires
@@ -29,8 +30,8 @@ _SOLIDITY = {Cover.SOLID: 1.0, Cover.TRANSPARENT: 0.1, Cover.HIDDEN: 0.0}
 # Nearest first, so that less is shaded only to be covered.
 _STILL = ("case", "lid", "plate", "soundboard", "stand", "beams", "fixed rails", "fixed flanges")
 _MOVING = ("key", "damper", "hammer", "pedal")
-_WITHIN = ("key fittings", "hammer shanks", "wippen", "jack", "lever", "underlever", "tray")
-_POLISHED = ("case", "lid", "stand")
+_WITHIN = ("key fittings", "hammer shanks", "damper wires", "wippen", "jack", "lever", "underlever", "tray")
+_POLISHED = ("case", "lid", "stand", "pedal")
 
 
 def pictures(arrays: Mapping[str, np.ndarray]) -> dict[str, vtkTexture]:
@@ -58,9 +59,10 @@ class Instrument:
         for name in (*_STILL, *_MOVING, *_WITHIN):
             if name in arrays:
                 polished = name in _POLISHED
-                solid = Solid(self.pictures, fine or polished, fine or not polished)
+                solid = Solid(self.pictures, fine or polished, not polished or (fine and name == "case"))
                 solid.shape(arrays[name], arrays[f"{name} faces"])
                 self.solids[name] = solid
+        self.solids["key"].set_blush(0.55 / FULL_TURN)  # a 10 mm dip alone hardly shows from afar
         self.strings, self.ribbons = resting_strings(wires), Wires(1.1)
         self._ends = wires.middle(wires.agraffe), wires.middle(wires.bridge)
         whites = np.flatnonzero(~at.BLACK)

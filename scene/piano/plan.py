@@ -53,5 +53,5 @@ def bake(
     layers = [*map(np.asarray, blurred), np.roll(np.asarray(cast), shift, axis=(0, 1))]
     over = np.maximum(np.asarray(blurred[1], float) - np.asarray(heights), 0)
     plan = np.array(colours.reduce(_OVERSAMPLING))
-    plan[..., :3] = plan[..., :3] / (1 + over[..., None] / 25)
+    plan[..., :3] = plan[..., :3] / (1 + np.minimum(over[..., None] / 30, 0.5))
     return plan, np.stack(layers, axis=-1)

@@ -58,7 +58,9 @@ def prepare(quality: Quality) -> None:
 
 def _caption(renderer: vtkRenderer, size: int) -> vtkTextActor:
     caption = vtkTextActor()
-    caption.GetTextProperty().SetColor(*theme.rgb(theme.MUTED))
+    caption.GetTextProperty().SetColor(*theme.rgb(theme.TEXT))
+    caption.GetTextProperty().SetBackgroundColor(*theme.rgb(theme.BACKGROUND))
+    caption.GetTextProperty().SetBackgroundOpacity(0.75)
     caption.GetTextProperty().SetFontSize(size)
     caption.GetPositionCoordinate().SetCoordinateSystemToNormalizedViewport()
     caption.SetPosition(0.015, 0.02)
@@ -85,9 +87,13 @@ class PianoScene:
         self._inset.SetLayer(2)
         self._inset.PreserveColorBufferOff()
         self._inset.InteractiveOff()
-        self._inset.SetBackground(*theme.rgb(theme.PANEL))
+        
         self._window.AddRenderer(self._inset)
-        plotter.renderer.SetBackground(*theme.rgb(theme.BACKGROUND))
+        for renderer in (self.backdrop.still, self._inset):
+            renderer.SetBackground(*theme.rgb(theme.GLOW))
+            renderer.SetBackground2(*theme.rgb(theme.BACKGROUND))
+            renderer.SetGradientMode(renderer.GradientModes.VTK_GRADIENT_RADIAL_VIEWPORT_FARTHEST_CORNER)
+        self.backdrop.still.GradientBackgroundOn()
         self._renderers = (self.backdrop.still, self.backdrop.moving, self._inset)
         for renderer in self._renderers:
             renderer.UseOITOff()  # wires and lettering blend in the order that they are added
@@ -226,7 +232,7 @@ class PianoScene:
             renderer.GetViewProps().AddItem(actor)
         self._placed = wanted
         inset.SetDraw(self._inset_shown)
-        self.backdrop.enabled = not self._alone
+        
         self.backdrop.invalidate()
         self.instrument.move(placements(self._pose))
         self._choose()
@@ -253,7 +259,8 @@ class PianoScene:
         if self.key in heights if self._alone else heights:
             words.append(f"String motion ×{self._exaggeration:g}")
         for caption, text in zip(self._captions, ("    ".join(words), name), strict=True):
-            caption.SetInput(text)
+            caption.SetInput(f" {text} ")
+            caption.SetVisibility(bool(text))
 
     def _place_inset(self, *_: object) -> None:
         width, height = (max(side, 1) for side in self._window.GetSize())

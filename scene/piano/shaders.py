@@ -29,6 +29,10 @@ vec3 move(vec3 v, vec4 bone) {
 }
 """
 BONES = KEYS
+# The softboxes stand a few metres off, so their reflections slide across a flat panel.
+_NEARBY = """
+vec3 nearby(vec3 ray, vec3 from) { return normalize(ray * 3.2 + from - vec3(0.0, 0.9, 0.1)); }
+"""
 
 _SOLID_VERTEX = """
 in vec3 normal, albedo, grain;
@@ -45,13 +49,14 @@ void main() {
   place = move(vertexMC.xyz, bone);
   vec3 n = turn(normal, bone);
   gl_Position = MCDCMatrix * vec4(place, 1.0);
+  vec3 base = mix(albedo, vec3(0.85, 0.55, 0.2) * (0.3 + 0.8 * albedo.r), bone.x * blush);
 #ifdef MIRROR
-  facing = n; toEye = eye() - place; colour = albedo; quality = surface.xyz;
+  facing = n; toEye = eye() - place; colour = base; quality = surface.xyz;
   light = irradiance(n);
 #else
   finish = surface.xyz;
   vec3 v = normalize(eye() - place);
-  light = shade(albedo, dot(n, v), irradiance(n), environment(reflect(-v, n), blurOf() + 0.15));
+  light = shade(base, dot(n, v), irradiance(n), environment(nearby(reflect(-v, n), place), blurOf() + 0.1));
 #endif
 #ifdef BAKED
   fibre = grain;
@@ -75,12 +80,18 @@ void main() {{
 #ifdef MIRROR
   finish = quality;
   vec3 n = normalize(facing), v = normalize(toEye), r = reflect(-v, n);
-  vec3 mirrored = environment(r, blurOf());
+  vec3 mirrored = environment(nearby(r, place), blurOf());
+  // Lacquer is dark but for what it faces: the room counts for less in it than the lamps do.
+  mirrored -= room(r.z, blurOf()) * step(finish.x, 0.1) * (0.5 - 0.5 * min(n.z, 0.0));
+  mirrored = max(mirrored, 0.0);
   // What goes down from above the keys or the plate meets the picture of them.
-  float drop = place.z - (place.y < 0.19 ? 0.004 : {layout.PLATE_TOP});
-  vec4 below = texture(plan, onPlan(place.xy - r.xy * drop / min(r.z, -0.001)));
-  float meets = below.a * step(0.0, drop) * step(r.z, 0.0) * step(finish.x, 0.3) * enclosed;
-  mirrored = mix(mirrored, 1.25 * below.rgb * below.rgb, meets);
+  bool overKeys = place.y < 0.175;
+  float drop = place.z - (overKeys ? 0.004 : {layout.PLATE_TOP});
+  vec2 travel = r.xy * max(drop, 0.0) / max(-r.z, 0.001), met = place.xy + travel;
+  vec4 below = texture(plan, onPlan(met));
+  float meets = below.a * step(0.0002, dot(travel, travel)) * step(r.z, 0.0) * step(finish.x, 0.3);
+  meets *= enclosed * float(overKeys == (met.y < 0.175));
+  mirrored = mix(mirrored, (overKeys ? 2.0 : 0.85) * below.rgb * below.rgb, meets);
   lit = shade(colour, dot(n, v), light, mirrored);
   if (solidity < 1.0) {{  // as glass: seen mostly at its edges
     float edge = 1.0 - abs(dot(n, v));
@@ -94,7 +105,8 @@ void main() {{
   vec4 open = 1.0 - over * vec4(0.3, 0.42, 0.42, 0.36);
   vec3 woven = texture(grains, fibre.xy).rgb * 2.0 - 1.0;
   float figure = 1.0 + dot(woven, max(1.0 - abs(fibre.z - vec3(1.0, 2.0, 3.0)), 0.0));
-  float shadow = open.x * open.y * open.z * open.w;
+  vec2 aside = (place.xy - vec2(0.25, 0.55)) * vec2(0.6, 0.36);  // from where the key light aims
+  float shadow = open.x * open.y * open.z * open.w / (1.0 + dot(aside, aside) * enclosed * step(0.16, place.y));
   // Light that reaches a corner has bounced off wood and gold, so shadows there are warm.
   lit *= figure * figure * shadow * mix(vec3(1.2, 0.98, 0.78), vec3(1.0), shadow);
 #endif
@@ -106,7 +118,7 @@ void main() {{
 def solid(mirror: bool, baked: bool) -> tuple[str, str]:
     """`mirror` lights each pixel and reflects the plan; `baked` adds shadows and grain."""
     switches = "#define MIRROR\n" * mirror + "#define BAKED\n" * baked
-    shared = f"{switches}vec3 finish;\n{SHADING}"
+    shared = f"{switches}vec3 finish;\n{SHADING}{_NEARBY}"
     return _VERTEX_HEAD + shared + _MOVE + _SOLID_VERTEX, _FRAGMENT_HEAD + shared + _SOLID_FRAGMENT
 
 

@@ -125,17 +125,17 @@ def stand(sides: int) -> Iterator[Piece]:
     """Legs on casters, the beams that they bear, and the lyre."""
     top, floor = at.RIM_BOTTOM, at.FLOOR
     ankle = floor + 0.125
-    shaft = [(0, ankle), (0.026, top - 0.15), (0.034, top - 0.143), (0.034, top - 0.128)]
+    shaft = [(0, ankle), (0.028, top - 0.15), (0.035, top - 0.143), (0.035, top - 0.128)]
     shaft += [(0.027, top - 0.12), (0.03, top - 0.06)]
     ferrule = [(-0.03, ankle - 0.035), (0.003, ankle - 0.035), (0.004, ankle), (0, ankle + 0.002)]
     for x, y in at.LEGS:
-        capital = [(-0.06, -0.085), (0.06, -0.085), (0.075, -0.05), (0.14, -0.035), (0.15, 0)]
-        capital = [*capital, (-0.15, 0), (-0.14, -0.035), (-0.075, -0.05)]
+        capital = [(-0.075, -0.085), (0.075, -0.085), (0.085, -0.05), (0.14, -0.035), (0.15, 0)]
+        capital = [*capital, (-0.15, 0), (-0.14, -0.035), (-0.085, -0.05)]
         yield Piece(
-            moved(slab(softened(capital, 0.008), -0.066, 0.066, 0.006), (x, y, top)), "lacquer"
+            moved(slab(softened(capital, 0.008), -0.072, 0.072, 0.006), (x, y, top)), "lacquer"
         )
-        yield Piece(moved(_post((0.032, 0.032), shaft), (x, y, 0)), "lacquer")
-        yield Piece(moved(_post((0.032, 0.032), ferrule), (x, y, 0)), "brass")
+        yield Piece(moved(_post((0.036, 0.036), shaft), (x, y, 0)), "lacquer")
+        yield Piece(moved(_post((0.036, 0.036), ferrule), (x, y, 0)), "brass")
         fork = shapely.MultiPoint([(0, 0.075), (0.022, 0.04)]).convex_hull.buffer(
             0.019, quad_segs=4
         )

@@ -88,7 +88,9 @@ def plate(wires: Stringing, passes: int) -> Iterator[Piece]:
         ring = lathed([*lip, (radius - 0.001, -0.014)], sides)
         yield Piece(moved(ring, (*centre, at.PLATE_TOP)), "gold")
     yield Piece(prism(body, _PLATE_BOTTOM, at.PLATE_TOP, 0.004), "gold")
-    edge = inside.buffer(-0.032).exterior
+    border = inside.buffer(-0.006) - inside.buffer(-0.018) - shapely.box(-1, 0, 1, 0.23)
+    yield Piece(prism(border, at.PLATE_TOP - 0.004, at.PLATE_TOP + 0.008, 0.004), "gold")
+    edge = inside.buffer(-0.038).exterior
     dome = lathed(
         [(0.014, 0), (0.014, 0.002), (0.01, 0.003), (0.009, 0.008), (0, 0.01)], 2 * passes + 4
     )

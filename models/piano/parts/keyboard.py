@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -92,15 +93,15 @@ def _tail_x(index: int) -> float:
     return float(left + right) / 2
 
 
-def _damper(index: int, scale: Scale, close_up: bool, coarse: bool) -> list[Piece]:
-    """About the hammer's x. In the piano the head follows its slanting string."""
+def _damper(index: int, scale: Scale, close_up: bool, coarse: bool) -> tuple[list[Piece], list[Piece]]:
+    """Head and wire, about the hammer's x. In the piano the head follows its slanting string."""
     top = at.LEVELS[index] + scale.outer_diameter[index]
     sine, cosine, _ = (0, 1, 0) if close_up else at.HEADINGS[index]
     y, turn = d.DAMPER_WIRE_Y, rotation_matrix(-np.arcsin(sine), (0, 0, 1))
     x = (y - at.STRIKE_LINE) * sine / cosine
     pieces = [
         replace(piece, mesh=moved(moved(piece.mesh, (0, -y, 0)), (x, y, 0), turn))
-        for piece in solids(sections.damper(index, top), close_up, coarse)
+        for piece in solids(sections.damper(index, top)[: 3 if coarse else 4], close_up, coarse)
     ]
     beside, foot = x + at.ACTION_PITCH / 2 - 0.0003, regulated().underlever_face + 0.009
     path = [
@@ -110,9 +111,8 @@ def _damper(index: int, scale: Scale, close_up: bool, coarse: bool) -> list[Piec
         (beside, y, top + 0.015),
         (x, y, top + 0.015),
     ]
-    for start, end in zip(path, path[1:], strict=False):
-        pieces.append(Piece(rod(start, end, 0.0008, 8 if close_up else 3), "nickel"))
-    return pieces
+    sides = 8 if close_up else 3
+    return pieces, [Piece(rod(*ends, 0.0008, sides), "nickel") for ends in pairwise(path)]
 
 
 def all_keys(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
@@ -128,7 +128,7 @@ def all_keys(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
     }
     templates = {name: list(solids(parts, False, coarse)) for name, parts in alike.items()}
     groups: dict[str, list[Piece]] = {
-        name: [] for name in (*alike, "key", "hammer", "hammer shanks", "damper")
+        name: [] for name in (*alike, "key", "hammer", "hammer shanks", "damper", "damper wires")
     }
     for index, x in enumerate(at.HAMMER_X):
         for name, pieces in templates.items():
@@ -140,7 +140,9 @@ def all_keys(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
         groups["hammer"] += _at(solids([felt, *(rest if fine else [])], False, coarse), x, index)
         groups["hammer shanks"] += _at(solids([] if fine else rest, False, coarse), x, index)
         if at.DAMPED[index]:
-            groups["damper"] += _at(_damper(index, scale, False, coarse), x, index)
+            head, wire = (_at(part, x, index) for part in _damper(index, scale, False, coarse))
+            groups["damper"] += head
+            groups["damper wires" if coarse else "damper"] += wire
     span = (at.HAMMER_X[0] - 0.02, at.HAMMER_X[-1] + 0.02)
     for name, parts in (("fixed rails", sections.rails()), ("tray", sections.tray())):
         groups[name] = [Piece(slab(p.outline.simplify(0.0003), *span), p.material) for p in parts]
@@ -155,7 +157,8 @@ def one_key(index: int, scale: Scale) -> dict[str, list[Piece]]:
         "hammer": list(solids(sections.hammer(index), True)),
     }
     if at.DAMPED[index]:
-        bodies["damper"] = _damper(index, scale, True, False)
+        head, wire = _damper(index, scale, True, False)
+        bodies["damper"] = head + wire
         bodies["underlever"] = list(solids(sections.underlever(), True))
     return bodies
 

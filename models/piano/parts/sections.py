@@ -176,7 +176,7 @@ def damper(index: int, string_top: float) -> list[Section]:
     pads = [(front + 1, front + 0.36 * length), (back - 0.36 * length, back - 1)]
     return [
         Section("damper", _shape(seat, front + 9j, back + 9j, *crest), "ebony", 10.4),
-        *(Section("damper felt", _box(seat, a, b + 7.5j), "felt", 9.6) for a, b in pads),
+        *(Section("damper felt", _box(seat, a, b + 9j), "felt", 9.6) for a, b in pads),
         Section("damper lining", _box(seat, front + 1 + 7.5j, back - 1 + 9j), "red felt", 9.8),
     ]
 

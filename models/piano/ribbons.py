@@ -1,0 +1,73 @@
+"""Slow-motion ribbons over the strings that are sounding."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from antinode.physics.arrays import Floats
+from antinode.physics.engine.engine import Engine
+from antinode.physics.piano.replay import Ribbon
+from antinode.physics.piano.scale import KEYS, LOWEST_KEY
+from antinode.physics.piano.source import PianoSource
+
+MOST_RIBBONS = 10
+_LEAST_SLOWING = 100.0
+_SWINGS = 1.5  # a second, of a treble ribbon's first partial
+_FADED = 40.0  # dB that the heard note has fallen when its ribbon is gone
+_FASTEST_FADE = 200.0  # dB/s; it also bridges the instants at which a string stands still
+_LONGEST_FRAME = 0.1  # s
+
+
+def slowing(pitch: float) -> float:
+    """How many times slower than the string its ribbon moves."""
+    return max(_LEAST_SLOWING, pitch / _SWINGS)
+
+
+@dataclass
+class _Shown:
+    ribbon: Ribbon
+    slowing: float
+    loudest: float = 0.0  # Σ velocity² of the heard strings
+    fallen: float = 0.0  # dB since then
+
+
+class Ribbons:
+    """Each replays its key's latest strike, and shrinks as the note that is heard dies away."""
+
+    def __init__(self, engine: Engine, source: PianoSource) -> None:
+        self._engine, self._source = engine, source
+        self._seen = np.full(KEYS, -1)
+        self._shown: dict[int, _Shown] = {}
+        self.last_key: int | None = None
+        """The latest whose felt has met its string."""
+
+    def advance(self, seconds: float) -> dict[int, Floats]:
+        """Shapes by MIDI key, after this much wall time."""
+        seconds = min(seconds, _LONGEST_FRAME)
+        self._start_new()
+        if not self._shown:
+            return {}
+        motion = self._engine.snapshot(self._source)[1]["motion"][0]
+        shapes = {}
+        for key, shown in list(self._shown.items()):
+            now = motion[key - LOWEST_KEY]
+            shown.loudest = max(shown.loudest, now)
+            fallen = 10 * np.log10(shown.loudest / now) if now else np.inf
+            shown.fallen = min(fallen, shown.fallen + _FASTEST_FADE * seconds)
+            if shown.fallen >= _FADED:
+                del self._shown[key]
+            else:
+                size = min(2 * (1 - shown.fallen / _FADED), 1)
+                shapes[key] = size * shown.ribbon.advance(seconds / shown.slowing)
+        return shapes
+
+    def _start_new(self) -> None:
+        frames = self._source.recorder["struck_frame"][0].copy()
+        new = np.flatnonzero((frames > self._seen) & (frames <= self._engine.now))
+        self._seen[new] = frames[new]
+        for index in new[np.argsort(frames[new], kind="stable")][-MOST_RIBBONS:].tolist():
+            key = self.last_key = index + LOWEST_KEY
+            self._shown.pop(key, None)
+            pitch = self._source.edition.build.scale.pitch[index]
+            self._shown[key] = _Shown(Ribbon(self._source, key), slowing(pitch))
+        self._shown = dict(list(self._shown.items())[-MOST_RIBBONS:])
