@@ -17,12 +17,14 @@ CHECKS: dict[str, str] = {
     "membranes": "antinode.models.body.solver_checks:membranes",
     "union-jack": "antinode.models.body.solver_checks:union_jack",
     "plates": "antinode.models.body.solver_checks:plates",
+    "drum": "antinode.models.drum.measurements:checks",
 }
 # Group: a function, as "module:name", that yields `Timing` rows.
 BENCHMARKS: dict[str, str] = {
     "piano": "antinode.models.piano.benchmarks:timings",
     "membranes": "antinode.models.body.solver_bench:membranes",
     "plates": "antinode.models.body.solver_bench:plates",
+    "drum": "antinode.models.drum.measurements:timings",
 }
 
 
