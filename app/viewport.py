@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from numpy.typing import ArrayLike
+from PIL import Image
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -10,6 +11,7 @@ from pyvistaqt import QtInteractor
 
 from antinode.scene import theme
 from antinode.scene.camera import Glide, Pose, Ray
+from antinode.scene.stills import read_picture
 
 _ORBIT = 200.0  # degrees for a drag as long as the view is high
 _ZOOM = 1.18  # for one notch of the wheel
@@ -36,9 +38,13 @@ class Viewport(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.claim: Callable[[Ray], bool] = lambda ray: False
-        """Asked at each left press: true takes it, and false leaves it to orbit."""
+        """Asked at each left press: true takes it, and false leaves it to the camera."""
+        self.claim_shifted: Callable[[Ray], bool] = lambda ray: False
+        """The same with Shift held, when false leaves it to pan."""
         self.frames = 0
         """Pictures drawn so far."""
+        self.filming = False
+        """A video is moving the scene on a clock of its own, so the room has to leave it alone."""
         self.plotter = QtInteractor(self, auto_update=False, multi_samples=0)
         self.plotter.renderer.SetBackground(*theme.rgb(theme.BACKGROUND))
         self.plotter.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -83,6 +89,11 @@ class Viewport(QWidget):
         self.plotter.render()
         return True
 
+    def picture(self) -> Image.Image:
+        """The view as it is now, with a pixel for each of the screen's."""
+        self.plotter.render()
+        return read_picture(self.plotter.render_window)
+
     def ray(self, place: QPointF) -> Ray:
         """Through a place in the widget's own coordinates."""
         return self.pose.ray(*self._shares(place), self.aspect)
@@ -125,8 +136,8 @@ class Viewport(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._claimed:
             return
-        plain = event.button() == Qt.MouseButton.LeftButton and not _pans(event)
-        self._claimed = plain and self.claim(self.ray(event.position()))
+        left = event.button() == Qt.MouseButton.LeftButton
+        self._claimed = left and self.claim(self.ray(event.position()))
         self._last = None if self._claimed else event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
