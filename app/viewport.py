@@ -39,8 +39,6 @@ class Viewport(QWidget):
         super().__init__(parent)
         self.claim: Callable[[Ray], bool] = lambda ray: False
         """Asked at each left press: true takes it, and false leaves it to the camera."""
-        self.claim_shifted: Callable[[Ray], bool] = lambda ray: False
-        """The same with Shift held, when false leaves it to pan."""
         self.frames = 0
         """Pictures drawn so far."""
         self.filming = False
@@ -91,8 +89,9 @@ class Viewport(QWidget):
 
     def picture(self) -> Image.Image:
         """The view as it is now, with a pixel for each of the screen's."""
-        self.plotter.render()
-        return read_picture(self.plotter.render_window)
+        window = self.plotter.render_window
+        window.Render()  # the plotter's own `render` is put off on macOS
+        return read_picture(window)
 
     def ray(self, place: QPointF) -> Ray:
         """Through a place in the widget's own coordinates."""

@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import closing
 
 import pyvista as pv
 from PIL import Image
-from vtkmodules.vtkCommonCore import vtkObject
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkObject, vtkUnsignedCharArray
+from vtkmodules.vtkRenderingCore import vtkRenderWindow
 
 from antinode.physics.errors import AntinodeError
 from antinode.scene.camera import Pose
@@ -32,19 +35,26 @@ def offscreen_plotter(width: int, height: int) -> pv.Plotter:
             raise AntinodeError(f"Cannot draw: OpenGL 3.2 was not found. {remedy}")
     finally:
         vtkObject.SetGlobalWarningDisplay(warned)
+    window.SetDPI(round(_DPI * max(min(width / 1280, height / 720), 0.5)))
     return plotter
 
 
+def read_picture(window: vtkRenderWindow) -> Image.Image:
+    """What the window drew last."""
+    (width, height), pixels = window.GetSize(), vtkUnsignedCharArray()
+    window.GetPixelData(0, 0, width - 1, height - 1, True, pixels, 0)
+    return Image.fromarray(vtk_to_numpy(pixels).reshape(height, width, 3)[::-1].copy())
+
+
+def oversampling(width: int, height: int) -> int:
+    """Drawing a picture larger and shrinking it smooths highlights as well as edges."""
+    return 2 if max(width, height) <= _OVERSAMPLED_UP_TO else 1
+
+
 def photograph(view: View, width: int, height: int) -> Image.Image:
-    """Draw a view at twice the size and shrink it, which smooths highlights as well as edges."""
-    factor = 2 if max(width, height) <= _OVERSAMPLED_UP_TO else 1
-    plotter = offscreen_plotter(width * factor, height * factor)
-    try:
+    factor = oversampling(width, height)
+    with closing(offscreen_plotter(width * factor, height * factor)) as plotter:
         window = plotter.renderer.GetRenderWindow()
-        window.SetDPI(round(_DPI * factor * max(min(width / 1280, height / 720), 0.5)))
         view(plotter).apply(plotter.renderer, width / height)
         window.Render()
-        pixels = pv.plotting.utilities.image_from_window(window, ignore_alpha=True)
-    finally:
-        plotter.close()
-    return Image.fromarray(pixels).resize((width, height), Image.Resampling.LANCZOS)
+        return read_picture(window).resize((width, height), Image.Resampling.LANCZOS)

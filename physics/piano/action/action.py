@@ -1,4 +1,4 @@
-"""Eighty-eight actions and the sustain pedal, in time.
+"""Eighty-eight actions and the three pedals, in time.
 
 Tell an `Action` of gestures, in seconds on any clock and in time order for each key, and ask for
 its `pose` at any time, in any order. Keys are MIDI numbers; arrays run from A0 up.
@@ -25,10 +25,12 @@ from antinode.physics.piano.action.linkage import (
     turned,
     wippen_angle,
 )
+from antinode.physics.piano.action.pedals import ENGAGED, Pedal
 from antinode.physics.piano.action.strokes import (
     REST,
     Contact,
     Motion,
+    Press,
     Rise,
     State,
     Stroke,
@@ -38,9 +40,9 @@ from antinode.physics.piano.scale import HIGHEST_DAMPED_KEY, KEYS, LOWEST_KEY
 
 HALF_RELEASE = 0.5  # a depth at which the jack is back under the roller
 RELEASE_TIME = 0.06  # s for a key to rise all the way
-PEDAL_TIME = 0.05  # s for the pedal to follow the foot
+_CAUGHT_AT = 0.9  # the key's depth that lifts a damper as high as the sostenuto holds it
 _SLOWEST = 0.01  # m/s
-_REMEMBERED = 64  # motions of each key, and eight times as many of the pedal
+_REMEMBERED = 64  # motions of each key
 _RESTITUTION = 0.6  # of the hammer's speed, when the string model has not said
 _CONTACT_TIMES = np.geomspace(4e-3, 0.7e-3, KEYS)  # s, at mezzo-forte (Askenfelt and Jansson)
 _DAMPED = np.arange(KEYS) + LOWEST_KEY <= HIGHEST_DAMPED_KEY
@@ -58,7 +60,9 @@ class ActionPose:
     dent: Floats  # m of felt compression
     underlever: Floats
     damper: Floats  # m above the string
-    pedal: float  # from 0 (up) to 1
+    pedal: float  # the sustain pedal, from 0 (up) to 1, as are the next two
+    sostenuto: float
+    una_corda: float
     still: bool  # nothing is moving at this time
 
     @property
@@ -79,9 +83,9 @@ class Action:
         self.reset()
 
     def reset(self) -> None:
-        """Forget every gesture: all keys and the pedal are up, at all times."""
+        """Forget every gesture: all keys and pedals are up, at all times."""
         self._motions: dict[int, deque[Motion]] = {}
-        self._pedal: deque[tuple[float, float, float]] = deque(maxlen=8 * _REMEMBERED)
+        self._sustain, self._sostenuto, self._una_corda = Pedal(), Pedal(), Pedal()
 
     def strike(
         self, key: int, contact_time: float, hammer_speed: float, earliest: float = -inf
@@ -108,10 +112,12 @@ class Action:
         contact = Contact.plausible(speed, duration, _RESTITUTION * speed)
         self._add(key, Stroke(start, self._state(key, start).hammer, contact_time, speed, contact))
 
-    def rebound(self, key: int, duration: float, speed: float) -> None:
-        """The string model's contact time (s) and rebound speed (m/s) for the last strike."""
-        if (stroke := self._last_stroke(key)) is not None:
-            stroke.set_contact(Contact.plausible(stroke.speed, duration, max(speed, _SLOWEST)))
+    def press(self, key: int, time: float) -> None:
+        """The key goes down too slowly to throw its hammer. One that is down stays as it is."""
+        last = self._motions[key][-1] if key in self._motions else None
+        if last is None or isinstance(last, Rise):
+            start = time if last is None else max(time, last.end)
+            self._add(key, Press(start, self._state(key, start).depth))
 
     def follow(self, key: int, times: Floats, height: Floats, compression: Floats) -> None:
         """Make the last strike follow the string model's own hammer. Call it before `release`.
@@ -129,7 +135,7 @@ class Action:
         """The key rises to `depth`, from `time` or from when its hammer is caught, if later."""
         if motions := self._motions.get(key):
             last = motions[-1]
-            start = max(time, last.end if isinstance(last, Stroke) else last.start)
+            start = max(time, last.start if isinstance(last, Rise) else last.end)
             before = self._state(key, start)
             if depth < before.depth:
                 end = start + RELEASE_TIME * (before.depth - depth) ** 0.5
@@ -137,12 +143,21 @@ class Action:
 
     def pedal(self, depth: float, time: float) -> None:
         """The sustain pedal sets off for `depth`, from 0 (up) to 1."""
-        while self._pedal and self._pedal[-1][0] > time:
-            self._pedal.pop()
-        self._pedal.append((time, self._pedal_at(time)[0], min(max(depth, 0.0), 1.0)))
+        self._sustain.move(depth, time)
+
+    def sostenuto(self, depth: float, time: float) -> None:
+        """Past half way it catches the dampers of the keys that are down, until it rises again."""
+        down = (key for key, motions in self._motions.items() if not isinstance(motions[-1], Rise))
+        self._sostenuto.move(depth, time, tuple(down))
+
+    def una_corda(self, depth: float, time: float) -> None:
+        """It slides the keys and their actions towards the treble."""
+        self._una_corda.move(depth, time)
 
     def pose(self, time: float) -> ActionPose:
-        pedal, moving = self._pedal_at(time)
+        treads = [pedal.at(time) for pedal in (self._sustain, self._sostenuto, self._una_corda)]
+        sustain, sostenuto, una_corda = treads
+        moving = any(tread.moving for tread in treads)
         states = np.tile(REST, (KEYS, 1))
         for key in self._motions:
             if (motion := self._motion(key, time)) is not None:
@@ -150,7 +165,11 @@ class Action:
                 moving = moving or time < motion.end
         depth, hammer, dent = states.T
         linkage, wippen = regulated(), wippen_angle(depth)
-        underlever = linkage.underlever_angle(depth, pedal) * _DAMPED
+        # The sostenuto holds a damper as if its key were still down, and lowers it as it lets go.
+        held, caught = depth.copy(), np.array(sostenuto.caught, int) - LOWEST_KEY
+        holding = np.interp(sostenuto.depth, (ENGAGED - 0.2, ENGAGED), (0, _CAUGHT_AT))
+        held[caught] = np.maximum(held[caught], holding)
+        underlever = linkage.underlever_angle(held, sustain.depth) * _DAMPED
         foot = d.DAMPER_WIRE_Y + 1j * d.UNDERLEVER_PIVOT.imag
         return ActionPose(
             key=depth * FULL_TURN,
@@ -161,7 +180,9 @@ class Action:
             dent=dent,
             underlever=underlever,
             damper=(turned(foot, d.UNDERLEVER_PIVOT, underlever) - foot).imag,
-            pedal=pedal,
+            pedal=sustain.depth,
+            sostenuto=sostenuto.depth,
+            una_corda=una_corda.depth,
             still=not moving,
         )
 
@@ -184,7 +205,7 @@ class Action:
             phases.append(Phase("Release", rise.start))
             times = np.linspace(rise.start, rise.end, 200)
             down = [time for time in times if rise.at(time).depth <= linkage.damper_depth]
-            if damped and down and self._pedal_at(down[0])[0] * d.PEDAL_LIFT <= d.PEDAL_SLACK:
+            if damped and down and self.pose(down[0]).damper[key - LOWEST_KEY] <= 0:
                 phases.append(Phase("Damper falls", float(down[0])))
             if rise.depth == 0:
                 phases.append(Phase("At rest", rise.end))
@@ -209,11 +230,3 @@ class Action:
     def _state(self, key: int, time: float) -> State:
         motion = self._motion(key, time)
         return REST if motion is None else motion.at(time)
-
-    def _pedal_at(self, time: float) -> tuple[float, bool]:
-        """Its depth, and whether it is moving."""
-        for start, before, depth in reversed(self._pedal):
-            if start <= time:
-                left = max(1 - (time - start) / PEDAL_TIME, 0)
-                return depth + (before - depth) * left, left > 0 and before != depth
-        return 0.0, False

@@ -54,3 +54,4 @@ DAMPER_WIRE_Y = 622 * MM  # where the wire stands on the underlever
 TRAY, TRAY_RADIUS = 655 * MM, 3 * MM  # y of the felt on the rail that the pedal lifts
 PEDAL_LIFT = 4.5 * MM  # of that rail, of which the first part is lost motion
 PEDAL_SLACK = 1 * MM
+SHIFT = 3 * MM  # of the keys and their actions towards the treble, under the una corda

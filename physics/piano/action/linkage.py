@@ -105,6 +105,7 @@ class Linkage:
     damper_depth: float  # at which the key meets the underlever
     pushed: Floats  # the hammer's angle on the jack, constant past let-off
     carried: Floats  # the hammer's angle on the repetition lever
+    eased: Floats  # on whichever of the two is higher, as when the key sinks slowly
 
     def jack_angle(self, wippen: Floats, hammer: Floats) -> Floats:
         """On the wippen. Its spring turns it in until the button or the roller's side stops it."""
@@ -137,7 +138,7 @@ class Linkage:
 def regulated() -> Linkage:
     wippen = wippen_angle(DEPTHS)
     let_off = hammer_angle(d.LET_OFF)
-    # The hammer rises highest a little after the toe meets the button, in the last third of the dip.
+    # The hammer rises highest a little after the toe meets the button, late in the dip.
     late = wippen[len(DEPTHS) // 2 :]
     button = d.TOE.imag + d.TOE_RADIUS + 6 * d.MM
     for _ in range(6):  # a millimetre of button is about five of hammer
@@ -154,6 +155,7 @@ def regulated() -> Linkage:
     rising = np.maximum.accumulate(pushed)
     damper_depth = float(np.interp(hammer_angle(d.BLOW / 2), rising, DEPTHS))
     felt = turned(d.KEY_FELT, d.BALANCE, damper_depth * FULL_TURN)
+    carried = _carried(wippen, screw)
     return Linkage(
         button=float(button),
         drop_screw=screw,
@@ -163,5 +165,6 @@ def regulated() -> Linkage:
         let_off_depth=float(DEPTHS[pushed.argmax()]),
         damper_depth=damper_depth,
         pushed=rising,
-        carried=_carried(wippen, screw),
+        carried=carried,
+        eased=np.maximum(pushed, carried),
     )

@@ -14,6 +14,7 @@ GRAVITY = 9.81  # m/s²
 CHECKED = hammer_angle(d.CHECK)
 _SPRING = 40.0  # m/s²: how the repetition spring lifts a hammer that the check lets go
 _AFTERTOUCH = 0.013  # m of hammer travel in the time from let-off to the key bed (12 ms at piano)
+_PRESS_TIME = 0.15  # s for a key that is pressed silently
 _DEEPEST_DENT = 1 * d.MM  # of the felt, when the string model has not said
 
 
@@ -51,6 +52,12 @@ class Contact:
         dent = min(_DEEPEST_DENT, duration / (1 / speed + 1 / rebound_speed))
         times = np.array([0, dent / speed, duration - dent / rebound_speed, duration])
         return cls(times, np.zeros(4), np.array([0, dent, dent, 0]), rebound_speed)
+
+
+def _eased(time: float, start: float, end: float) -> float:
+    """From 0 to 1, setting off and arriving gently."""
+    share = 1.0 if time >= end else (time - start) / (end - start)
+    return share**2 * (3 - 2 * share)
 
 
 def travel_time(speed: float) -> float:
@@ -114,6 +121,22 @@ class Stroke:
 
 
 @dataclass(frozen=True)
+class Press:
+    """The key sinks from `depth`: the hammer rises to let-off, and drops on to the lever."""
+
+    start: float
+    depth: float
+
+    @property
+    def end(self) -> float:
+        return self.start + _PRESS_TIME
+
+    def at(self, time: float) -> State:
+        depth = self.depth + (1 - self.depth) * _eased(time, self.start, self.end)
+        return State(depth, float(np.interp(depth, DEPTHS, regulated().eased)))
+
+
+@dataclass(frozen=True)
 class Rise:
     """The key comes up to `depth`, and the repetition lever takes the hammer from the check."""
 
@@ -123,8 +146,8 @@ class Rise:
     depth: float
 
     def at(self, time: float) -> State:
-        share = 1.0 if time >= self.end else (time - self.start) / (self.end - self.start)
-        depth = self.depth + (self.before.depth - self.depth) * (1 - share**2 * (3 - 2 * share))
+        share = _eased(time, self.start, self.end)
+        depth = self.depth + (self.before.depth - self.depth) * (1 - share)
         if depth == 0:
             return REST
         carried = float(np.interp(depth, DEPTHS, regulated().carried))
