@@ -1,16 +1,18 @@
-"""The computer keyboard as an octave of keys and a pedal, by where the keys lie on any layout."""
+"""The computer keyboard as an octave of keys and three pedals, by where the keys lie on any layout."""
 
 import sys
-from collections.abc import Callable
 
+from antinode.app.hands import Instrument
+from antinode.models.notes import Pedal
 from antinode.physics.piano.scale import HIGHEST_KEY, LOWEST_KEY
 
 NOTES = "AWSEDFTGYHUJK"  # as printed on a US keyboard, from C to C
-OCTAVE_DOWN, OCTAVE_UP, SUSTAIN = "Z", "X", " "
-PLACES = NOTES + OCTAVE_DOWN + OCTAVE_UP + SUSTAIN
+OCTAVE_DOWN, OCTAVE_UP = "Z", "X"
+PEDALS = {"C": Pedal.SOFT, "V": Pedal.SOSTENUTO, " ": Pedal.SUSTAIN}
+PLACES = NOTES + OCTAVE_DOWN + OCTAVE_UP + "".join(PEDALS)
 
-_PC_SCAN_CODES = (30, 17, 31, 18, 32, 33, 20, 34, 21, 35, 22, 36, 37, 44, 45, 57)
-_MAC_KEY_CODES = (0, 13, 1, 14, 2, 3, 17, 5, 16, 4, 32, 38, 40, 6, 7, 49)
+_PC_SCAN_CODES = (30, 17, 31, 18, 32, 33, 20, 34, 21, 35, 22, 36, 37, 44, 45, 46, 47, 57)
+_MAC_KEY_CODES = (0, 13, 1, 14, 2, 3, 17, 5, 16, 4, 32, 38, 40, 6, 7, 8, 9, 49)
 _X11_OFFSET = 8  # Wayland's codes are the same
 
 
@@ -30,24 +32,15 @@ def place(scan_code: int, virtual_key: int, symbol: int, platform: str = sys.pla
 class ComputerKeys:
     """Remembers what each key started, so that its release ends just that."""
 
-    def __init__(
-        self,
-        note_on: Callable[[int, int], None],
-        note_off: Callable[[int], None],
-        sustain: Callable[[float], None],
-    ) -> None:
+    def __init__(self, hand: Instrument) -> None:
         self.lowest = 60  # the MIDI key that A plays
         self.velocity = 80
-        self._note_on, self._note_off, self._sustain = note_on, note_off, sustain
+        self._hand = hand
         self._down: dict[str, int | None] = {}
 
     @property
     def labels(self) -> dict[int, str]:
         return {self.lowest + step: label for step, label in enumerate(NOTES)}
-
-    @property
-    def sounding(self) -> set[int]:
-        return {key for key in self._down.values() if key is not None}
 
     def shift(self, octaves: int) -> None:
         if LOWEST_KEY - 12 < self.lowest + 12 * octaves < HIGHEST_KEY:
@@ -57,22 +50,22 @@ class ComputerKeys:
         if label in self._down:
             return
         self._down[label] = None
-        if label == SUSTAIN:
-            self._sustain(1.0)
+        if label in PEDALS:
+            self._hand.pedal(PEDALS[label], 1.0)
         elif label in (OCTAVE_DOWN, OCTAVE_UP):
             self.shift(1 if label == OCTAVE_UP else -1)
-        elif (key := self.lowest + NOTES.index(label)) >= LOWEST_KEY:
+        elif LOWEST_KEY <= (key := self.lowest + NOTES.index(label)) <= HIGHEST_KEY:
             self._down[label] = key
-            self._note_on(key, self.velocity)
+            self._hand.note_on(key, self.velocity)
 
     def release(self, label: str) -> None:
         if label not in self._down:
             return
         key = self._down.pop(label)
-        if label == SUSTAIN:
-            self._sustain(0.0)
+        if label in PEDALS:
+            self._hand.pedal(PEDALS[label], 0.0)
         elif key is not None and key not in self._down.values():
-            self._note_off(key)
+            self._hand.note_off(key)
 
     def release_all(self) -> None:
         for label in list(self._down):

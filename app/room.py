@@ -1,13 +1,28 @@
 """What the window expects of a room."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from antinode.models.notes import Pedal
+
 if TYPE_CHECKING:
+    from antinode.app.viewport import Viewport
+    from antinode.models.setups import Setup
     from antinode.physics.engine.engine import Engine
+
+
+@dataclass(frozen=True)
+class Export:
+    """An entry of the Export menu. The window asks for the name, and shows any AntinodeError."""
+
+    title: str
+    suffixes: tuple[str, ...]
+    write: Callable[[Path], object]
 
 
 class Room(QWidget):
@@ -15,6 +30,14 @@ class Room(QWidget):
 
     message = Signal(str)
     """A line for the status bar."""
+    pressed = Signal(int, int)
+    """The key and velocity of a key clicked in the room. It comes back through `note_on`."""
+    released = Signal(int)
+
+    viewport: "Viewport | None" = None
+    """The source of the room's pictures, and of the camera in its setups."""
+    played_from_any_thread = False
+    """True lets a MIDI port call `note_on`, `note_off` and `pedal` without waiting for a frame."""
 
     def prepare(self, rate: int) -> None:
         """Compile kernels and build coefficients. Runs on a worker thread: touch no widget."""
@@ -37,8 +60,8 @@ class Room(QWidget):
     def note_off(self, key: int) -> None:
         """A key is let go. Bodies with no damper ignore it."""
 
-    def sustain(self, depth: float) -> None:
-        """The sustain pedal moves, from 0 (up) to 1."""
+    def pedal(self, pedal: Pedal, depth: float) -> None:
+        """A pedal moves, from 0 (up) to 1."""
 
     def keys_down(self) -> set[int]:
         """The keys that the small keyboard should light, besides those that the user holds."""
@@ -50,6 +73,17 @@ class Room(QWidget):
     def open_file(self, path: Path) -> None:
         """Open a file with one of the suffixes on this room's `Door`, or raise AntinodeError."""
         raise NotImplementedError
+
+    def setup(self) -> "Setup":
+        """The room as it stands. Asked every few seconds, to keep an unsaved drawing safe."""
+        raise NotImplementedError
+
+    def restore(self, setup: "Setup") -> None:
+        """Become what `setup` describes, or raise InputError and stay as before."""
+        raise NotImplementedError
+
+    def exports(self) -> list[Export]:
+        return []
 
     def silenced(self) -> None:
         """The window has sent SILENCE to every source: forget whatever was held or playing."""

@@ -58,6 +58,10 @@ class RoomStack(QStackedWidget):
         return self.rooms[self.wanted] if self.wanted in self._connected else None
 
     @property
+    def connected(self) -> list[Room]:
+        return [self.rooms[name] for name in self._connected]
+
+    @property
     def busy(self) -> bool:
         return self._background.busy
 
@@ -92,6 +96,11 @@ class RoomStack(QStackedWidget):
         else:
             self._stage.setText(_STAGES[2])
             self._prepare(name)
+
+    def shut(self) -> None:
+        self._connected.clear()
+        while self.rooms:
+            self.rooms.popitem()[1].shut()
 
     def _build(self, name: str, kind: type[Room]) -> None:
         self._stage.setText(_STAGES[1])

@@ -10,6 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QSizePolicy, QTabBar
 
 from antinode.app.computer_keys import ComputerKeys
+from antinode.app.hands import Hands
 from antinode.app.key_filter import KeyFilter
 from antinode.app.menus import add_menus
 from antinode.app.room import Room
@@ -56,7 +57,9 @@ class Window(QMainWindow):
         self._playing: Engine | None = None
         self.stack = RoomStack(ROOMS, self._make_engine)
         self.stack.built.connect(self._welcome)
-        self.keys = ComputerKeys(self._note_on, self._note_off, self._sustain)
+        self.hands = Hands(lambda: [self.room] if self.room else [])
+        self._mouse = self.hands.add()
+        self.keys = ComputerKeys(self.hands.add())
         self._key_filter = KeyFilter(self.keys, self)
         self._lay_out()
         self.note_names = add_menus(self)
@@ -81,8 +84,8 @@ class Window(QMainWindow):
 
         self.keyboard = Keyboard()
         self.keyboard.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.keyboard.pressed.connect(self._note_on)
-        self.keyboard.released.connect(self._note_off)
+        self.keyboard.pressed.connect(self._mouse.note_on)
+        self.keyboard.released.connect(self._mouse.note_off)
         tip = "How hard typed keys are struck"
         self.touch = slider(1, 127, self.keys.velocity, tip, self._set_touch)
         octave = row(
@@ -135,7 +138,7 @@ class Window(QMainWindow):
         self.keys.release_all()
         if self.stack.engine:
             self.stack.engine.silence()
-            for room in self.stack.rooms.values():
+            for room in self.stack.connected:
                 room.silenced()
 
     def reopen_output(self) -> None:
@@ -169,7 +172,7 @@ class Window(QMainWindow):
             room.advance(seconds)
             names = self.note_names.isChecked()
             room.show_note_names(names)
-            down = room.keys_down() | self.keys.sounding
+            down = room.keys_down() | self.hands.keys
             self.keyboard.show_state(down, self.keys.labels, names)
 
     def _make_engine(self) -> "Engine":
@@ -180,6 +183,8 @@ class Window(QMainWindow):
 
     def _welcome(self, room: Room) -> None:
         room.message.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE))
+        room.pressed.connect(self._mouse.note_on)
+        room.released.connect(self._mouse.note_off)
 
     def _set_volume(self) -> None:
         decibels = self.volume.value()
@@ -189,18 +194,6 @@ class Window(QMainWindow):
 
     def _set_touch(self, velocity: int) -> None:
         self.keys.velocity = velocity
-
-    def _note_on(self, key: int, velocity: int) -> None:
-        if self.room:
-            self.room.note_on(key, velocity)
-
-    def _note_off(self, key: int) -> None:
-        if self.room:
-            self.room.note_off(key)
-
-    def _sustain(self, depth: float) -> None:
-        if self.room:
-            self.room.sustain(depth)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -216,8 +209,7 @@ class Window(QMainWindow):
             application.removeEventFilter(self._key_filter)
         if self.output:
             self.output.close()
-        while self.stack.rooms:
-            self.stack.rooms.popitem()[1].shut()
+        self.stack.shut()
 
 
 def _patterns() -> str:

@@ -1,11 +1,22 @@
-"""Note names, MIDI numbers and equal-tempered pitch."""
+"""Note names, MIDI numbers, pedals and equal-tempered pitch."""
 
 import re
+from enum import IntEnum
 
 from antinode.physics.errors import InputError
 
 _NAMES = ("C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B")
 _ACCIDENTALS = {"": 0, "#": 1, "♯": 1, "b": -1, "♭": -1}
+SILENT = 1
+"""The MIDI velocity at which a key goes down, and lifts its damper, without a sound."""
+
+
+class Pedal(IntEnum):
+    """From left to right, by their MIDI controller numbers."""
+
+    SOFT = 67
+    SOSTENUTO = 66
+    SUSTAIN = 64
 
 
 def parse_key(text: str, lowest: int = 0, highest: int = 127) -> int:

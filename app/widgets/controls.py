@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
@@ -24,6 +25,23 @@ def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
     return widget
 
 
+class _Line(QLabel):
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, painter = self.contentsRect(), QPainter(self)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        painter.drawText(area, self.alignment(), text)
+
+
+def line(text: str = "", tone: str = "") -> QLabel:
+    """A label that ends in an ellipsis when it has no room, and never widens the window."""
+    widget = _Line(text, textFormat=Qt.TextFormat.PlainText)
+    widget.setProperty("tone", tone)
+    return widget
+
+
 def set_tone(widget: QLabel, tone: str) -> None:
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)
@@ -35,7 +53,8 @@ def button(text: str, tip: str, clicked: Callable[[], object], shortcut: str = "
     widget = QToolButton()
     widget.setText(text)
     widget.setToolTip(f"{tip} ({SHORTCUTS[shortcut]})" if shortcut else tip)
-    widget.setShortcut(SHORTCUTS.get(shortcut, ""))
+    if shortcut:  # a button's own shortcut clicks late, and takes two quick presses for one
+        QShortcut(QKeySequence(SHORTCUTS[shortcut]), widget, widget.click)
     widget.clicked.connect(lambda: clicked())
     return widget
 
@@ -56,11 +75,12 @@ def slider(low: int, high: int, value: int, tip: str, moved: Callable[[int], obj
     return widget
 
 
-def row(*parts: QWidget | None, margin: int = 0) -> QWidget:
+def row(*parts: QWidget | None, margin: int = 0, spacing: int = 6) -> QWidget:
     """Widgets side by side; None is a gap that stretches."""
     widget = QWidget()
     layout = QHBoxLayout(widget)
     layout.setContentsMargins(2 * margin, margin, 2 * margin, margin)
+    layout.setSpacing(spacing)
     for part in parts:
         layout.addStretch() if part is None else layout.addWidget(part)
     return widget
@@ -97,6 +117,11 @@ def section(title: str, content: QWidget, opened: bool = False) -> QWidget:
     heading.setChecked(opened)
     fold(opened)
     return whole
+
+
+def shift_held() -> bool:
+    """During the event being handled."""
+    return bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
 
 
 def complain(parent: QWidget, error: Exception) -> None:

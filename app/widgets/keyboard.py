@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from antinode.models.notes import is_black, key_name, touch_velocity
+from antinode.app.widgets.controls import shift_held
+from antinode.models.notes import SILENT, is_black, key_name, touch_velocity
 from antinode.physics.piano.scale import HIGHEST_KEY, LOWEST_KEY
 from antinode.scene import theme
 
@@ -87,4 +88,5 @@ class Keyboard(QWidget):
         self.under_mouse = key
         self.update()
         if key is not None and place:
-            self.pressed.emit(key, touch_velocity(place.y() / self.outline(key).height()))
+            nearness = place.y() / self.outline(key).height()
+            self.pressed.emit(key, SILENT if shift_held() else touch_velocity(nearness))

@@ -9,7 +9,7 @@ from antinode.physics.engine.engine import Engine
 from antinode.physics.engine.source import EVENT
 from antinode.physics.piano.action.action import Action, ActionPose
 from antinode.physics.piano.scale import ALL_KEYS
-from antinode.physics.piano.source import Edition, PianoSource
+from antinode.physics.piano.source import PianoSource
 from antinode.physics.piano.state import PEDAL, RELEASE, STRIKE
 
 # Seconds by which the action hears of a score's notes early: longer than the slowest key's
@@ -19,9 +19,8 @@ _FORGOTTEN = 0.5  # s behind the clock after which a gesture is no longer worth 
 
 
 class Player:
-    def __init__(self, engine: Engine, edition: Edition) -> None:
-        self.engine = engine
-        self.source = PianoSource(edition, recorded=True)
+    def __init__(self, engine: Engine, source: PianoSource) -> None:
+        self.engine, self.source = engine, source
         engine.attach(self.source)
         self.action = Action()
         self.score: Score | None = None

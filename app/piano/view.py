@@ -1,0 +1,140 @@
+"""The piano in 3D: its cameras, what is shown of it, and the keys under the mouse."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from antinode.app.viewport import Viewport
+from antinode.app.widgets.controls import row, shift_held, toggle
+from antinode.app.widgets.option_menu import OptionMenu
+from antinode.models.notes import SILENT, touch_velocity
+from antinode.physics.arrays import Floats
+from antinode.physics.piano.action.action import ActionPose
+from antinode.physics.piano.scale import Scale
+from antinode.scene.camera import Ray
+from antinode.scene.piano.instrument import Cover
+from antinode.scene.piano.scene import VIEWS, PianoScene, prepare
+from antinode.scene.studio import Quality, pick_quality
+
+_EXAGGERATIONS = (1, 5, 10, 20, 40, 100)
+_SHORT_TITLES = {"cutaway": "Action", "string": "One string"}
+
+
+class PianoView(Viewport):
+    """`scene` is there from `build` on. The room lays out `toolbar`."""
+
+    key_pressed = Signal(int, int)
+    key_released = Signal(int)
+
+    scene: PianoScene
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = next(iter(VIEWS))
+        """Of the camera preset that was last chosen."""
+        self.built = False
+        self._quality = pick_quality(self.plotter)
+        self._at_preset = True
+        self._touched: int | None = None
+        self._silently = False
+        self.claim = self._claim
+        self.dragged.connect(self._touch)
+        self.released.connect(lambda: self._touch(None))
+        self.hovered.connect(self._hover)
+        self.steered.connect(self._leave_preset)
+        self.toolbar = self._toolbar()
+
+    def _toolbar(self) -> QWidget:
+        self.cameras, group = {}, QButtonGroup(self)
+        for name, title in VIEWS.items():
+            camera = toggle(_SHORT_TITLES.get(name, name.capitalize()), title, lambda _: None)
+            camera.clicked.connect(partial(self._choose_camera, name))
+            group.addButton(camera)
+            self.cameras[name] = camera
+        self.options = OptionMenu("Show", "The inset, labels, lid, case and quality")
+        self.options.add_switch("inset", "Cutaway as an inset", False)
+        self.options.add_switch("labels", "Names of the action's parts", True)
+        covers = {cover.value: cover.capitalize() for cover in Cover}
+        self.options.add_choice("lid", "Lid", covers, Cover.SOLID.value)
+        self.options.add_choice("case", "Case", covers, Cover.SOLID.value)
+        sizes = {factor: f"×{factor}" for factor in _EXAGGERATIONS}
+        self.options.add_choice("exaggeration", "String motion", sizes, 20)
+        qualities = {"automatic": "Automatic"} | {q.value: q.capitalize() for q in Quality}
+        self.options.add_choice("quality", "Quality", qualities, "automatic")
+        self.options.changed.connect(self._apply)
+        return row(*self.cameras.values(), self.options, spacing=3)
+
+    def prepare(self) -> None:
+        """Make the meshes. Any thread may call this."""
+        prepare(self._quality)
+
+    def build(self, scale: Scale) -> None:
+        if not self.built:
+            self.scene, self.built = PianoScene(self.plotter, scale, self._quality), True
+            self.show_camera(self.name, glide=False)
+
+    def show_camera(self, name: str, glide: bool = True) -> None:
+        self.name, self._at_preset = name, True
+        self.cameras[name].setChecked(True)
+        self.look(self.scene.view(name), glide)
+
+    def choose(self, key: int) -> None:
+        if key != self.scene.key:
+            self.scene.choose(key)
+            self._follow_string()
+
+    def set_scale(self, scale: Scale) -> None:
+        self.scene.set_scale(scale)
+        self._follow_string()
+
+    def show_note_names(self, shown: bool) -> None:
+        if shown != self.scene.note_names:
+            self.scene.set_note_names(shown)
+
+    def show_moment(self, pose: ActionPose, strings: Mapping[int, Floats], seconds: float) -> None:
+        self.scene.show(pose)
+        self.scene.show_ribbons(strings, self.options.values["exaggeration"])
+        if self.scene.take_change():
+            self.invalidate()
+        self.draw(seconds)
+
+    def _choose_camera(self, name: str, _checked: bool = True) -> None:
+        self.show_camera(name)
+
+    def _follow_string(self) -> None:
+        if self.name == "string" and self._at_preset:
+            self.show_camera(self.name)
+
+    def _leave_preset(self) -> None:
+        self._at_preset = False
+
+    def _apply(self, name: str, value: Any) -> None:
+        if name == "quality":
+            self.scene.set_quality(self._quality if value == "automatic" else value)
+        elif name != "exaggeration":
+            getattr(self.scene, f"set_{name}")(value)
+
+    def _claim(self, ray: Ray) -> bool:
+        self._silently = shift_held()
+        self._touch(ray)
+        return self._touched is not None
+
+    def _touch(self, ray: Ray | None) -> None:
+        """Dragging along the keys plays each in turn."""
+        touch = self.scene.pick(ray) if ray else None
+        before, self._touched = self._touched, touch.key if touch else None
+        if before == self._touched:
+            return
+        if before is not None:
+            self.key_released.emit(before)
+        if touch:
+            velocity = SILENT if self._silently else touch_velocity(touch.nearness)
+            self.key_pressed.emit(touch.key, velocity)
+
+    def _hover(self, ray: Ray | None) -> None:
+        over_key = ray is not None and self.built and self.scene.pick(ray) is not None
+        shape = Qt.CursorShape
+        self.plotter.setCursor(shape.PointingHandCursor if over_key else shape.OpenHandCursor)
