@@ -34,7 +34,9 @@ class OutlineEditor(QWidget):
     def __init__(self, sketch: Sketch) -> None:
         super().__init__()
         self.canvas = canvas = Canvas()
-        self.shapes = QComboBox(toolTip="A built-in outline", accessibleName="Built-in outline")
+        self.shapes = QComboBox()
+        self.shapes.setToolTip("A built-in outline")
+        self.shapes.setAccessibleName("Built-in outline")
         for name in BUILT_IN:
             self.shapes.addItem(_TITLES.get(name, name.capitalize()), name)
         self.shapes.activated.connect(lambda index: self.load(self.shapes.itemData(index)))
@@ -48,7 +50,8 @@ class OutlineEditor(QWidget):
             tool.setSizePolicy(self.shapes.sizePolicy())
         self.hint = label(tone="muted", wrap=True)
         self.hint.setMinimumHeight(2 * self.fontMetrics().height())
-        self.formula = QLineEdit(placeholderText=_EXAMPLE, accessibleName="Formula")
+        self.formula = QLineEdit(placeholderText=_EXAMPLE)
+        self.formula.setAccessibleName("Formula")
         self.formula.setToolTip("A polar formula; write t or theta for θ. Enter draws it.")
         self.formula.returnPressed.connect(self._use_formula)
 

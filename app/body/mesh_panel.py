@@ -30,7 +30,8 @@ class MeshPanel(QWidget):
     def __init__(self, controls: ParameterPanel) -> None:
         super().__init__()
         self.controls = controls
-        self.shown = QCheckBox("Show the mesh", toolTip="Draw the solver's elements on the body")
+        self.shown = QCheckBox("Show the mesh")
+        self.shown.setToolTip("Draw the solver's elements on the body")
         self.summary = label(tone="muted", wrap=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

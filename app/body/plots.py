@@ -42,7 +42,7 @@ class ExcitationPlot(Plot):
             " usual blow gives the lowest mode at an average place. A bar vanishes on that mode's"
             " nodal lines. Use the wheel to see more modes.</p>"
         )
-        self.levels = np.zeros(0)
+        self.levels: Floats = np.zeros(0)
         self._bars = pg.BarGraphItem(x=[], height=[], width=0.72, pen=(0, 0, 0, 0))
         self.item.addItem(self._bars)
         self.item.setYRange(_SMALLEST, _LARGEST, padding=0)

@@ -179,9 +179,9 @@ class BodyRoom(Room):
     def advance(self, seconds: float) -> None:
         if self.ensemble.poll() or self._outdated:
             self.refresh()
-        for number, player in enumerate(self.players):
-            if player.follow():
-                self.view.deform(number, player.state)
+        for number, each in enumerate(self.players):
+            if each.follow():
+                self.view.deform(number, each.state)
         if self.seat in self._on_stage and (player := self.seat.player):
             self.view.describe_motion(self._on_stage.index(self.seat), player)
             self.gallery.mark(player.alone)

@@ -121,9 +121,11 @@ class BodyParameters(Parameters):
         values = {name: getattr(self.solid, name) for name in _CONSTANTS}
         values["size"] = self.size or outline.size
         ranges = cast(dict[str, Number], self.declarations())
-        return replace(
-            self, **{n: min(max(v, ranges[n].low), ranges[n].high) for n, v in values.items()}
-        )
+        within: dict[str, Any] = {
+            name: min(max(value, ranges[name].low), ranges[name].high)
+            for name, value in values.items()
+        }
+        return replace(self, **within)
 
     def idle(self) -> list[str]:
         """The parameters that were changed, though this kind of body has no use for them."""

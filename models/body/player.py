@@ -26,7 +26,7 @@ class Player:
         """Where keys strike: the last place that was struck."""
         self.alone: int | None = None
         """The mode that was last sounded by itself, until the next strike."""
-        self.state = np.zeros(len(body.frequencies))
+        self.state: Floats = np.zeros(len(body.frequencies))
         """Of each mode, for the picture."""
         self.moving = False
         self.transposition = 1.0

@@ -45,7 +45,8 @@ class Playing(BodyParameters):
     def unsized(self) -> BodyParameters:
         """What the solver is given, so that its modes are in the outline's own coordinates."""
         values = {entry.name: getattr(self, entry.name) for entry in fields(BodyParameters)}
-        return BodyParameters(**values | {"size": None})
+        values["size"] = None
+        return BodyParameters(**values)
 
     @property
     def problem(self) -> tuple[object, ...]:

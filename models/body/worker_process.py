@@ -1,4 +1,4 @@
-"""The far end of `worker.Worker`: requests come on standard input, results go to standard output."""
+"""The far end of `worker.Worker`: requests come on standard input, results leave on its output."""
 
 import _thread
 import os

@@ -5,6 +5,7 @@ head and has no bend tighter than the profiles are wide. Proportions are those o
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import shapely
@@ -65,7 +66,7 @@ def _swept(ring: shapely.LinearRing, profile: Floats) -> trimesh.Trimesh:
     out, up = profile.T
     flat = points[:, None] + normals[:, None] * out[:, None]
     vertices = np.dstack([flat, np.broadcast_to(up, flat.shape[:2])])
-    d_out, d_up = np.gradient(profile, axis=0).T
+    d_out, d_up = np.transpose(np.gradient(profile, axis=0))
     facing = np.dstack([normals[:, None] * d_up[:, None], np.broadcast_to(-d_out, flat.shape[:2])])
     index = np.arange(len(points) * len(profile)).reshape(len(points), -1)
     following = np.roll(index, -1, axis=0)
@@ -95,6 +96,10 @@ def _moved(mesh: trimesh.Trimesh, turns: Floats, shifts: Floats) -> trimesh.Trim
     )
 
 
+def joined(meshes: list[trimesh.Trimesh]) -> trimesh.Trimesh:
+    return cast(trimesh.Trimesh, trimesh.util.concatenate(meshes))
+
+
 def _at_both_ends(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
     turns = np.array([np.eye(3), np.diag([1, 1, -1])])
     return _moved(mesh, turns, np.array([(0, 0, 0), (0, 0, -DEPTH)]))
@@ -106,7 +111,7 @@ def _lug() -> trimesh.Trimesh:
     post = _moved(_turned(_POST), outwards, np.array([(0, 0, _POST_HEIGHT - DEPTH / 2)]))
     rod = _moved(_turned(_ROD), np.eye(3)[None], np.array([(_ROD_OFFSET, 0, 0)]))
     tube = _moved(_turned(_LUG), np.eye(3)[None], np.array([(_ROD_OFFSET, 0, -DEPTH / 2)]))
-    return trimesh.util.concatenate([_at_both_ends(post), _at_both_ends(rod), tube])
+    return joined([_at_both_ends(post), _at_both_ends(rod), tube])
 
 
 def _lugs(body: shapely.Polygon) -> trimesh.Trimesh:
@@ -139,9 +144,9 @@ def build_parts(head: shapely.Polygon) -> DrumParts:
         vertex_normals=np.tile((0.0, 0.0, 1.0), (3 * len(corners), 1)),
         process=False,
     )
-    hoop = trimesh.util.concatenate([_swept(ring, np.array(_HOOP)) for ring in rings])
+    hoop = joined([_swept(ring, np.array(_HOOP)) for ring in rings])
     return DrumParts(
-        shell=trimesh.util.concatenate([_swept(ring, np.array(_SHELL)) for ring in rings]),
+        shell=joined([_swept(ring, np.array(_SHELL)) for ring in rings]),
         hoops=_at_both_ends(hoop),
         collar=collar,
         lugs=_lugs(body),

@@ -28,7 +28,7 @@ def _rectangle(width: float, height: float) -> Outline:
 
 def _round_the_origin(radii: list[float], first_angle: float = 0.0) -> Outline:
     angles = first_angle + np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
-    return _polygon((radii * np.array([np.cos(angles), np.sin(angles)])).T)
+    return _polygon((np.array([np.cos(angles), np.sin(angles)]) * radii).T)
 
 
 def _guitar() -> Outline:

@@ -28,7 +28,7 @@ class Drawing:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """What to tell a user who is about to get `outline`: the repairs, and any parts left out."""
+        """For a user who is about to get `outline`: the repairs, and any parts left out."""
         if len(self.parts) == 1:
             return self.repairs
         return (*self.repairs, f"The outline has {len(self.parts)} parts; the largest is used.")

@@ -15,9 +15,9 @@ _DEEPEST = 100  # levels of brackets, signs and powers
 _FUNCTIONS: dict[str, Any] = {
     **{name: getattr(np, name) for name in "sin cos tan sinh cosh tanh exp log sqrt".split()},  # noqa: SIM905
     **{name: getattr(np, name) for name in ("abs", "sign", "floor", "ceil", "mod")},
-    **{"asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "ln": np.log, "pow": np.power},
-    **{"min": np.minimum, "max": np.maximum},
 }
+_FUNCTIONS |= {"asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "ln": np.log}
+_FUNCTIONS |= {"pow": np.power, "min": np.minimum, "max": np.maximum}
 _CONSTANTS = {"pi": np.pi, "π": np.pi, "tau": 2 * np.pi, "e": np.e}
 _ANGLES = ("θ", "theta", "t", "φ", "phi")
 _SPELLINGS = {"**": "^", "×": "*", "·": "*", "÷": "/", "−": "-", "²": "^2", "³": "^3", "√": "sqrt"}
@@ -95,9 +95,9 @@ class _Reader:
         if token in _ANGLES:
             self.tokens.pop()
             return self.angles
-        if token in _CONSTANTS or _NUMBER.match(token):
-            return np.full_like(self.angles, _CONSTANTS.get(self.tokens.pop()) or float(token))
-        self.refuse("a number, θ or a function such as cos")
+        if token not in _CONSTANTS and not _NUMBER.match(token):
+            self.refuse("a number, θ or a function such as cos")
+        return np.full_like(self.angles, _CONSTANTS.get(self.tokens.pop()) or float(token))
 
     def call(self, function: np.ufunc) -> Floats:
         if function.nin == 1 and self.tokens[-1] != "(":

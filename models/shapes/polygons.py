@@ -38,7 +38,7 @@ def checked_points(points: ArrayLike) -> Floats:
     size = np.ptp(array / 2, axis=0).max().item() * 2
     if not SIZES[0] <= size <= SIZES[1]:
         raise InputError(
-            f"The outline is {size:g} m across: scale it to between {SIZES[0]:g} and {SIZES[1]:g} m."
+            f"The outline is {size:g} m across: keep it between {SIZES[0]:g} and {SIZES[1]:g} m."
         )
     if np.abs(array).max() > _FARTHEST * size:
         raise InputError("The outline is too far from the origin for its size: move it nearer.")

@@ -26,7 +26,7 @@ def _shared_numbers(mesh: Mesh, order: int, form: WeakForm) -> Ints:
     columns, start = [], 0
     for owners, fixed, each in groups:
         numbers = np.full((len(fixed), each), -1)
-        count = np.count_nonzero(~fixed)
+        count = int(np.count_nonzero(~fixed))
         numbers[~fixed] = np.arange(start, start + count * each).reshape(count, each)
         columns.append(numbers[owners].reshape(len(owners), -1))
         start += count * each
@@ -35,7 +35,7 @@ def _shared_numbers(mesh: Mesh, order: int, form: WeakForm) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """K u = λ M u, element by element. Shared unknowns come first in an element, inner ones last."""
+    """K u = λ M u, element by element. In each, shared unknowns come before inner ones."""
 
     stiffness: Floats  # (elements, n, n)
     mass_root: Floats  # (elements, m, n): the element's mass matrix is GᵀG

@@ -129,7 +129,7 @@ class Elements:
         lengthwise = np.sum(slopes * directions.T[:, None], axis=0)
         factors = ((ty * ty, tx * ty), (tx * tx, -tx * ty), (-2 * tx * ty, ty * ty - tx * tx))
         tables = [(tests[:, None] * t).reshape(-1, 3 * count).T for t in (across, lengthwise)]
-        terms = []
+        terms: list[Floats] = []
         for pair in factors:
             term = np.zeros((len(tx), len(tests), 3 * order + len(self._values)))
             for part, (factor, table) in enumerate(zip(pair, tables, strict=True)):

@@ -64,7 +64,7 @@ def _iterate(
         values, mixes = np.linalg.eigh(projected[:end, :end])
         values, mixes = values[::-1], np.ascontiguousarray(mixes.T[::-1])
         residuals = np.linalg.norm(mixes[:count, start:] @ triangle.T, axis=1)
-        waiting = np.count_nonzero(residuals > _RESIDUAL * np.abs(values[:count]))
+        waiting = int(np.sum(residuals > _RESIDUAL * np.abs(values[:count])))
         if waiting and not patient and values[count - 1] > (1 - _CROWDED) * values[0]:
             raise CrowdedError(values[:count])
         if waiting and restarts == _MOST_RESTARTS:
@@ -77,7 +77,7 @@ def _iterate(
                 return values[:count], vectors[:count].copy()
             projected[:] = np.diag(np.pad(values[:kept], (0, room - kept)))
             end, recent, restarts = kept, 0, restarts + 1
-        next_look = end + max(2 * waiting, 0.06 * end)
+        next_look = end + max(2.0 * waiting, 0.06 * end)
 
 
 def largest(

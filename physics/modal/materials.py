@@ -32,7 +32,7 @@ class Material:
 
     @property
     def plane_modulus(self) -> float:
-        """Pa along the grain of a sheet that cannot contract sideways: E / (1 − ν²) if isotropic."""
+        """Pa along the grain, with no sideways contraction: E / (1 − ν²) if isotropic."""
         return self.modulus / (1 - self.poisson**2 * self.cross_modulus / self.modulus)
 
     def moduli(self, grain: float = 0.0) -> Floats:

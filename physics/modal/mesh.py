@@ -71,7 +71,7 @@ class Mesh:
     @cached_property
     def curved(self) -> Bools:
         """Which elements have a curved side."""
-        return self.bends.any(axis=(1, 2))[self.sides].any(axis=1)
+        return np.count_nonzero(self.bends[self.sides], axis=(1, 2, 3)) > 0
 
     @cached_property
     def affine(self) -> Floats:

@@ -18,7 +18,8 @@ Edge = Literal["free", "clamped", "supported"]
 def _energy(strains: list[Floats], moduli: Floats) -> Floats:
     """(elements, n, n) from strain components, each (elements, samples, n)."""
     weighted = np.tensordot(np.linalg.cholesky(moduli).T, np.array(strains), axes=1)
-    return sum(part.swapaxes(1, 2) @ part for part in weighted)
+    first, *others = (part.swapaxes(1, 2) @ part for part in weighted)
+    return sum(others, first)
 
 
 def _wedge_exponent(angles: Floats) -> Floats:

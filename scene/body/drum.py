@@ -7,8 +7,9 @@ import pyvista as pv
 import shapely
 import trimesh
 
-from antinode.models.drum.parts import DEPTH, build_parts
+from antinode.models.drum.parts import DEPTH, build_parts, joined
 from antinode.scene import materials
+from antinode.scene.body.skin import triangle_mesh
 from antinode.scene.body.stage import Mount
 from antinode.scene.materials import Material
 
@@ -20,7 +21,7 @@ _FLOOR = -DEPTH - 0.0075  # m: under the lower hoop
 
 
 def _polydata(part: trimesh.Trimesh) -> pv.PolyData:
-    mesh = pv.PolyData.from_regular_faces(np.float32(part.vertices), part.faces)
+    mesh = triangle_mesh(part.vertices, part.faces)
     mesh.point_data.active_normals = np.array(part.vertex_normals, np.float32)
     return mesh
 
@@ -29,7 +30,7 @@ def drum_mount(head: shapely.Polygon) -> Mount:
     parts = build_parts(head)
     solids = [
         (_polydata(parts.shell), _SHELL),
-        (_polydata(trimesh.util.concatenate([parts.hoops, parts.lugs])), _BRASS),
+        (_polydata(joined([parts.hoops, parts.lugs])), _BRASS),
         (_polydata(parts.collar), _COLLAR),
     ]
     return Mount(_HEAD, solids, parts.footprint, _FLOOR)

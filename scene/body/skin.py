@@ -1,5 +1,7 @@
 """A flat body that its modes deform, coloured by displacement, with its nodal lines drawn."""
 
+from typing import Any
+
 import numpy as np
 import pyvista as pv
 import shapely
@@ -32,6 +34,11 @@ _COLOUR = f"""//VTK::Color::Impl
 """
 
 
+def triangle_mesh(points: Any, triangles: Any) -> Any:
+    """A `PolyData` in single precision. Untyped, since PyVista's stubs refuse NumPy's indexing."""
+    return pv.PolyData.from_regular_faces(points.astype(np.float32), triangles)
+
+
 def slope_operator(points: Floats, triangles: Ints) -> sparse.csr_array:
     """Takes values at the points to their mean gradient there: all of ∂/∂x, then all of ∂/∂y."""
     count, corners = len(points), points[triangles]
@@ -58,8 +65,8 @@ class Skin:
         self._shapes = np.ascontiguousarray(shapes, np.float32)
         self._slopes = slope_operator(points, triangles)
         self._breadth = float(np.ptp(points, axis=0).max())
-        self.mesh = pv.PolyData.from_regular_faces(np.insert(self._rest, 2, 0, axis=1), triangles)
-        self.mesh.point_data.active_normals = np.tile(np.float32([0, 0, 1]), (len(points), 1))
+        self.mesh = triangle_mesh(np.insert(self._rest, 2, 0, axis=1), triangles)
+        self.mesh.point_data.active_normals = np.full((len(points), 3), (0, 0, 1), np.float32)
         self.mesh.point_data.set_array(np.insert(self._rest, [0, 0], 0, axis=1), "motion")
         mapper = vtkOpenGLPolyDataMapper()
         mapper.SetInputData(self.mesh)

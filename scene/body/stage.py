@@ -81,7 +81,7 @@ class Stand:
     def deform(self, state: Floats, magnification: float = 1.0) -> None:
         self.skin.deform(state, SWING * magnification, _DEEPEST / magnification)
         if self._wires is not None and self._wires.GetVisibility():
-            self._wire_mesh.points[:] = self._onto_wires @ self.skin.mesh.points + self._lift
+            self._wire_mesh.points = self._onto_wires @ self.skin.mesh.points + self._lift
 
     def show_mallet(self, place: Floats | None, width: float) -> None:
         """Both are in the outline's metres."""
@@ -132,7 +132,7 @@ class Stage:
     def show(self, exhibits: Sequence[Exhibit]) -> None:
         """These, from left to right. A stand that shows one of them already is kept."""
         former = {stand.exhibit: stand for stand in self.stands}
-        self.stands = [former.pop(e, None) or Stand(self.studio, e) for e in exhibits]
+        self.stands = [former.pop(e) if e in former else Stand(self.studio, e) for e in exhibits]
         for stand in former.values():
             stand.remove()
         mounts, self._mounts = self._mounts, [exhibit.mount for exhibit in exhibits]

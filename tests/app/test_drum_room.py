@@ -17,6 +17,8 @@ class User:
         self.window, self.qtbot = window, qtbot
         self.room = window.wait_for(qtbot, "drum")
         self.canvas, self.viewport = self.room.editor.canvas, self.room.view.viewport
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
         self.wait()
 
     def wait(self):
