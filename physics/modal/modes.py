@@ -90,7 +90,7 @@ class Modes:
         """
         where = np.asarray(points, dtype=float).reshape(-1, 2)
         on_body = self.outline.contains(where)
-        found = self._values(where[on_body])
+        found = self.on_body(where[on_body])
         values = np.zeros((len(self), len(where), *found.shape[2:]))
         values[:, on_body] = found
         return values[:, 0] if np.ndim(points) == 1 else values
@@ -152,12 +152,13 @@ class Modes:
         spacing = np.sqrt(self.outline.area / points / np.sin(np.pi / 3))
         spacing = max(spacing, self.outline.perimeter / points)
         vertices, triangles, loops = even_triangles(self.outline, spacing)
-        values = self._values(vertices).astype(np.float32)
+        values = self.on_body(vertices).astype(np.float32)
         if self.form.edge != "free":
             values[:, np.concatenate(loops)] = 0
         return Surface(vertices, triangles, loops, values)
 
-    def _values(self, points: Floats) -> Floats:
+    def on_body(self, points: Floats) -> Floats:
+        """As `at`, for points that are known to lie on the body or a hair outside it."""
         elements, local = self.mesh.locate(points)
         return self._combined(elements, basis.shape_functions(self.order, local))
 

@@ -47,7 +47,7 @@ def _first_shift(outline: Outline, form: WeakForm) -> float:
     return -bending / 2
 
 
-def _lowest(system: System, shift: float, count: int) -> tuple[Floats, Floats]:
+def lowest(system: System, shift: float, count: int) -> tuple[Floats, Floats]:
     """Eigenvalues and vectors (elements, n, count). Crowded ones are spread by a closer shift."""
     operator = Flexibility(system, shift)
     room = min(4 * count + 120, int(MOST_BYTES / 24 / operator.size))
@@ -68,7 +68,7 @@ def _lowest(system: System, shift: float, count: int) -> tuple[Floats, Floats]:
     return shift + 1 / values, shapes
 
 
-def _elastic(outline: Outline, form: WeakForm, count: int, mesh: Mesh, order: int) -> Modes:
+def modes_on(outline: Outline, form: WeakForm, count: int, mesh: Mesh, order: int) -> Modes:
     """The modes on this mesh, less the rigid ones, whose distance from 0 measures rounding."""
     system = System.of(mesh, order, form)
     rigid = _RIGID_MODES if form.edge == "free" else 0
@@ -77,7 +77,7 @@ def _elastic(outline: Outline, form: WeakForm, count: int, mesh: Mesh, order: in
         raise InputError(f"The mesh is too coarse for {count} modes: raise mesh_density or order.")
     stiffest = mesh.points[mesh.triangles[system.stiffness.trace(axis1=1, axis2=2).argmax()]]
     try:
-        eigenvalues, shapes = _lowest(system, _first_shift(outline, form), wanted)
+        eigenvalues, shapes = lowest(system, _first_shift(outline, form), wanted)
     except (np.linalg.LinAlgError, RuntimeError):  # the last: a zero pivot
         raise TooNarrowError(stiffest.mean(axis=0)) from None
     rounding = np.abs(eigenvalues[:rigid]).max(initial=0)
@@ -132,7 +132,7 @@ def solve(
         unit = outline.moved(-centre).scaled(1 / scale)
         try:
             mesh, order = discretise(unit, form, count, resolution)
-            modes = _elastic(unit, form, count, mesh, order)
+            modes = modes_on(unit, form, count, mesh, order)
         except TooNarrowError as error:
             raise TooNarrowError(error.place * scale + centre) from None
         sharp = modes.first(_ALIGNED_MODES)
