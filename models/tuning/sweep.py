@@ -1,0 +1,147 @@
+"""The mode sweep: a body's frequencies while one thing about its shape changes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.models.parameters import Choice, Number, Parameters, declare
+from antinode.physics.arrays import Bools, Floats, Ints
+from antinode.physics.modal.lattice import even_triangles
+from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.outline import Outline
+from antinode.physics.modal.solver import solve
+from antinode.physics.modal.tuning.branches import Branches, Station, shares_of_area
+from antinode.physics.modal.tuning.crossings import Crossing, crossings, identities
+from antinode.physics.modal.tuning.derivatives import shape_derivatives
+from antinode.physics.modal.tuning.morphs import Morph
+
+STATIONS = 20  # an even number, so that none falls on a symmetric shape in the middle
+_SPARE = 4  # modes solved above those that are shown
+_TRACERS = 1600
+_ALONG = 0.7  # of the work, before the crossings are measured
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    ends: tuple[float, float]  # amounts
+    reading: Callable[[Floats], Floats] = np.exp
+
+
+AXES = {
+    "stretch": Axis("Stretch at equal area (×)", (-0.6, 0.6)),
+    "skew": Axis("Skew (breadths per length)", (-0.9, 0.9), np.positive),
+    "taper": Axis("One end's breadth over the other's (×)", (-1.1, 1.1)),
+    "waist": Axis("Breadth of the waist (×)", (-1.0, 0.4)),
+    "undercut": Axis("Depth left at the middle (×)", (-1.3, 0.0)),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SweepParameters(Parameters):
+    change: str = declare(
+        "stretch",
+        Choice(
+            "Sweep",
+            "Stretch lengthens the body at equal area, and skew leans it over. Taper widens one end"
+            " and narrows the other. Waist pinches the middle from both sides, undercut from one.",
+            tuple(AXES),
+        ),
+    )
+    modes: int = declare(6, Number("Modes", "How many of the lowest to draw.", 2, 12, whole=True))
+    lopsided: float = declare(
+        0.0,
+        Number(
+            "Lopsided",
+            "Spoils the outline's symmetry before the sweep, so that modes which passed through"
+            " each other now veer apart.",
+            0,
+            0.4,
+        ),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A sweep as far as it has got. Arrays of two axes are (samples, branches)."""
+
+    morph: Morph
+    tracers: Floats  # (points, 2) on the morph's own outline
+    triangles: Ints
+    branches: Branches
+    frequencies: Floats  # Hz
+    shown: Bools  # among the lowest
+    identities: Ints  # from 0, in the order in which they are first shown
+    crossings: list[Crossing]  # of modes that are shown
+    done: float  # the share of the work
+
+    @property
+    def readings(self) -> Floats:
+        """(samples,): the shape parameter, as on its axis."""
+        return AXES[self.morph.flow].reading(self.branches.amounts)
+
+    def hertz(self, logs: Floats) -> Floats:
+        return self.frequencies[0, 0] * np.exp((logs - self.branches.logs[0, 0]) / 2)
+
+    def character(self, crossing: Crossing, sample: int) -> Floats:
+        """(2, 2): how much each of the pair is like each of them before they met. Rows sum to 1."""
+        now, before = (
+            self.branches.portraits(s, crossing.pair) for s in (sample, crossing.span[0])
+        )
+        likeness = (now @ before.T) ** 2 + 1e-12
+        return likeness / likeness.sum(axis=1, keepdims=True)
+
+
+def _in_order_shown(numbers: Ints, shown: Bools) -> Ints:
+    order = list(dict.fromkeys(numbers[shown].tolist()))
+    places = np.full(numbers.max() + 1, -1)
+    places[order] = np.arange(len(order))
+    return places[numbers]
+
+
+def sweep(outline: Outline, body: BodyParameters, wanted: SweepParameters) -> Iterator[Chart]:
+    """The chart after each solve: first along the sweep, then at each crossing to measure its gap.
+
+    The solver keeps its default mesh, since a coarse one would open gaps of its own.
+    """
+    morph = Morph.of(body.sized(outline), wanted.change, wanted.lopsided)
+    spacing = max(np.sqrt(morph.outline.area / _TRACERS), morph.outline.perimeter / _TRACERS)
+    tracers, triangles, _ = even_triangles(morph.outline, spacing)
+
+    def solved(amount: float) -> tuple[Modes, Station]:
+        modes = solve(morph.at(amount), body.form, wanted.modes + _SPARE, estimate=False)
+        places = morph.move(tracers, amount)
+        values = modes.on_body(places).reshape(len(modes), len(places), -1)
+        values = (values * np.sqrt(modes.outline.area)).astype(np.float32)
+        areas = shares_of_area(places, triangles)
+        return modes, Station(amount, np.log(modes.eigenvalues), values, areas)
+
+    first, *others = np.linspace(*AXES[wanted.change].ends, STATIONS).tolist()
+    branches = Branches.starting(solved(first)[1])
+    for amount in others:
+        branches = branches.reaching(solved(amount)[1])
+        found, shown = crossings(branches), branches.ranks < wanted.modes
+        chart = Chart(
+            morph=morph,
+            tracers=tracers,
+            triangles=triangles,
+            branches=branches,
+            frequencies=body.frequencies(np.exp(branches.logs)),
+            shown=shown,
+            identities=_in_order_shown(identities(branches, found), shown),
+            crossings=[each for each in found if shown[each.sample, each.pair].all()],
+            done=len(branches.stations) / STATIONS * _ALONG,
+        )
+        yield chart
+    met = list(chart.crossings)
+    for index, crossing in enumerate(met):
+        modes, station = solved(crossing.amount)
+        overlaps = branches.portraits(crossing.sample, crossing.pair) @ station.portraits.T
+        pair = np.argsort(np.sum(overlaps**2, axis=0))[-2:]
+        rates = shape_derivatives(modes.first(pair.max() + 1), morph.velocities)[0]
+        met[index] = crossing.measured(station.logs[pair], rates[np.ix_(pair, pair)])
+        yield replace(
+            chart, crossings=list(met), done=_ALONG + (1 - _ALONG) * (index + 1) / len(met)
+        )
