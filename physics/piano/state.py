@@ -14,6 +14,9 @@ RELEASE = 2  # key
 PEDAL = 3  # value is the sustain pedal's depth, 0 to 1
 CHOKE = 4  # key: let go, and stop its strings whatever the pedal does
 REDESIGN = 5  # payload is an EDITION, used from each key's next strike on
+SOSTENUTO = 6  # value is its depth; past half-way it keeps up the dampers that were up then
+SOFT = 7  # value is the una corda pedal's depth
+SHED = 8  # key is the most voices that may ring, with none by sympathy; 0 lifts the limit
 
 # A voice for each key, and a second in which its old strings die away after a redesign.
 VOICES = 2 * KEYS

@@ -25,12 +25,6 @@ LID_THICKNESS = 0.022
 _ARM_END = 0.3  # y at which the rim has risen from the cheeks to its full height
 
 
-def inner_outline(passes: int) -> shapely.Polygon:
-    """The space within the rim, behind the fallboard."""
-    inside = shapely.Polygon(at.case_outline(passes)).buffer(-at.RIM_THICKNESS, join_style="mitre")
-    return inside.intersection(shapely.box(-1, 0.178, 1, 3))
-
-
 def _arm(side: int) -> Trimesh:
     """The end of the rim beside the keys. Its rear lies within the rim, so no seam shows."""
     top, low, front = at.RIM_TOP, at.RIM_BOTTOM, at.FRONT

@@ -7,7 +7,6 @@ import shapely
 from trimesh.transformations import rotation_matrix
 
 from antinode.models.piano.parts import layout as at
-from antinode.models.piano.parts.case import inner_outline
 from antinode.models.piano.parts.layout import Stringing
 from antinode.models.piano.parts.shapes import (
     Piece,
@@ -19,7 +18,6 @@ from antinode.models.piano.parts.shapes import (
     softened,
 )
 from antinode.physics.arrays import Floats
-from antinode.physics.piano.action import dimensions as d
 from antinode.physics.piano.scale import LOWEST_KEY
 
 _TENOR, _CAPO, _TOP = (key - LOWEST_KEY for key in at.BREAKS)
@@ -43,14 +41,8 @@ def _unit(vector: Floats) -> Floats:
     return vector / np.linalg.norm(vector)
 
 
-def _belly() -> shapely.Polygon:
-    """All that lies behind the dampers' wires, and behind the hammers where there are none."""
-    step, wire = at.HAMMER_X[_TOP] - 0.02, d.DAMPER_WIRE_Y + 0.012
-    return shapely.box(-1, wire, 1, 3) | shapely.box(step, at.STRIKE_LINE + 0.028, 1, 3)
-
-
 def soundboard(wires: Stringing, passes: int) -> Iterator[Piece]:
-    board = inner_outline(passes) & _belly()
+    board = at.board_outline(passes)
     yield Piece(prism(board, at.BOARD_TOP - 0.009, at.BOARD_TOP), "spruce")
     for line, level in zip(_bridge_lines(wires), at.LEVELS[[0, -1]], strict=True):
         plan = line.buffer(_BRIDGE_WIDTH / 2, quad_segs=3)
@@ -70,7 +62,7 @@ def _portholes(wires: Stringing, inside: shapely.Polygon) -> list[tuple[Floats, 
 
 
 def plate(wires: Stringing, passes: int) -> Iterator[Piece]:
-    inside = inner_outline(passes) & shapely.box(-1, 0.198, 1, 3)
+    inside = at.inner_outline(passes) & shapely.box(-1, 0.198, 1, 3)
     bass_bridge, long_bridge = _bridge_lines(wires)
     beyond = ((wires.middle(wires.bridge) + wires.middle(wires.hitch_pin)) / 2)[_TENOR:, :2]
     beyond += at.HEADINGS[_TENOR:, :2] * 0.012

@@ -8,6 +8,7 @@ string is laid through its hammer so that the strike point falls on it.
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from antinode.models.notes import is_black
 from antinode.models.piano.scale import FIRST_TENOR_KEY, MIDI_KEYS
@@ -109,3 +110,16 @@ def case_outline(passes: int = 4) -> Floats:
     bend = [(w, 0.66), (w, 0.86), (w - 0.03, 1.1), (0.5, 1.2), (0.27, 1.45), (0.19, 1.9)]
     tail = [(0.17, 2.36), (0.02, 2.68), (-0.36, 2.725), (-0.68, 2.66), (-w, 2.42), (-w, 2.2)]
     return np.vstack([(w, FRONT), rounded(np.array(bend + tail), passes), (-w, FRONT)])
+
+
+def inner_outline(passes: int) -> shapely.Polygon:
+    """The space within the rim, behind the fallboard."""
+    inside = shapely.Polygon(case_outline(passes)).buffer(-RIM_THICKNESS, join_style="mitre")
+    return inside.intersection(shapely.box(-1, 0.178, 1, 3))
+
+
+def board_outline(passes: int) -> shapely.Polygon:
+    """The soundboard: all that lies behind the dampers' wires, or the hammers that have none."""
+    step, wire = HAMMER_X[DAMPED.sum()] - 0.02, d.DAMPER_WIRE_Y + 0.012
+    belly = shapely.box(-1, wire, 1, 3) | shapely.box(step, STRIKE_LINE + 0.028, 1, 3)
+    return inner_outline(passes) & belly
