@@ -1,4 +1,4 @@
-"""The computer keyboard as an octave of keys and three pedals, by where the keys lie on any layout."""
+"""The computer keyboard as an octave and three pedals, by where its keys lie on any layout."""
 
 import sys
 

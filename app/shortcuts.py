@@ -2,12 +2,17 @@
 
 SHORTCUTS = {
     "Open": "Ctrl+O",
+    "Save setup": "Ctrl+S",
+    "Record": "Ctrl+R",
     "Quit": "Ctrl+Q",
     "Mute": "Ctrl+M",
     "All notes off": "Esc",
     "Note names": "Ctrl+N",
     "Play or pause the score": "Ctrl+P",
     "Slow motion": "Ctrl+T",
+    "Hold slow motion": "Ctrl+K",
+    "Step back": "Ctrl+Left",
+    "Step on": "Ctrl+Right",
     "Laboratory": "Ctrl+L",
     "Undo": "Ctrl+Z",
     "Redo": "Ctrl+Shift+Z",
@@ -17,7 +22,8 @@ SHORTCUTS = {
 PLAYING = {
     "Play an octave": "A W S E D F T G Y H U J K (the keys in those places on any layout)",
     "Octave down, up": "Z, X",
-    "Sustain": "Space",
+    "Soft, sostenuto, sustain": "C, V, Space",
+    "Press a key silently": "Shift and click",
     "Strike": "Click a key, harder nearer its front, or click the head or plate",
     "Orbit": "Drag anywhere else",
     "Pan": "Drag with the right button, or with Shift",

@@ -3,7 +3,17 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from antinode.scene.theme import ACCENT, BACKGROUND, BORDER, MUTED, PANEL, RAISED, TEXT, WARNING
+from antinode.scene.theme import (
+    ACCENT,
+    BACKGROUND,
+    BORDER,
+    GOOD,
+    MUTED,
+    PANEL,
+    RAISED,
+    TEXT,
+    WARNING,
+)
 
 _SHEET = f"""
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {BORDER}; padding: 4px; }}
@@ -36,6 +46,7 @@ QStatusBar {{ color: {MUTED}; }}
 QStatusBar QLabel {{ padding-right: 8px; }}
 QStatusBar::item {{ border: 0; }}
 QLabel[tone="muted"] {{ color: {MUTED}; }}
+QLabel[tone="good"] {{ color: {GOOD}; }}
 QLabel[tone="warning"] {{ color: {WARNING}; }}
 """
 

@@ -20,6 +20,7 @@ from antinode.scene.piano.scene import VIEWS, PianoScene, prepare
 from antinode.scene.studio import Quality, pick_quality
 
 _EXAGGERATIONS = (1, 5, 10, 20, 40, 100)
+_USUAL_EXAGGERATION = 20
 _SHORT_TITLES = {"cutaway": "Action", "string": "One string"}
 
 
@@ -60,8 +61,8 @@ class PianoView(Viewport):
         covers = {cover.value: cover.capitalize() for cover in Cover}
         self.options.add_choice("lid", "Lid", covers, Cover.SOLID.value)
         self.options.add_choice("case", "Case", covers, Cover.SOLID.value)
-        sizes = {factor: f"×{factor}" for factor in _EXAGGERATIONS}
-        self.options.add_choice("exaggeration", "String motion", sizes, 20)
+        sizes = {0: "Automatic"} | {factor: f"×{factor}" for factor in _EXAGGERATIONS}
+        self.options.add_choice("exaggeration", "String motion", sizes, 0)
         qualities = {"automatic": "Automatic"} | {q.value: q.capitalize() for q in Quality}
         self.options.add_choice("quality", "Quality", qualities, "automatic")
         self.options.changed.connect(self._apply)
@@ -95,8 +96,9 @@ class PianoView(Viewport):
             self.scene.set_note_names(shown)
 
     def show_moment(self, pose: ActionPose, strings: Mapping[int, Floats], seconds: float) -> None:
+        usual = 1 if self.name == "cutaway" else _USUAL_EXAGGERATION  # there felt meets string
         self.scene.show(pose)
-        self.scene.show_ribbons(strings, self.options.values["exaggeration"])
+        self.scene.show_ribbons(strings, self.options.values["exaggeration"] or usual)
         if self.scene.take_change():
             self.invalidate()
         self.draw(seconds)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QMessageBox,
     QScrollArea,
+    QSizePolicy,
     QSlider,
     QToolButton,
     QVBoxLayout,
@@ -19,16 +20,13 @@ from antinode.app.shortcuts import SHORTCUTS
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
-    """Plain text, whatever it holds. The tone is "", "muted" or "warning"."""
+    """Plain text, whatever it holds. The tone is "", "muted", "good" or "warning"."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("tone", tone)
     return widget
 
 
 class _Line(QLabel):
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, super().minimumSizeHint().height())
-
     def paintEvent(self, event: QPaintEvent) -> None:
         area, painter = self.contentsRect(), QPainter(self)
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
@@ -36,9 +34,12 @@ class _Line(QLabel):
 
 
 def line(text: str = "", tone: str = "") -> QLabel:
-    """A label that ends in an ellipsis when it has no room, and never widens the window."""
+    """A label that takes what width is left, and ends in an ellipsis if that is too little."""
     widget = _Line(text, textFormat=Qt.TextFormat.PlainText)
     widget.setProperty("tone", tone)
+    policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    policy.setHorizontalStretch(1)
+    widget.setSizePolicy(policy)
     return widget
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
 
-from antinode.app.widgets.controls import button, complain, label, row
+from antinode.app.widgets.controls import button, complain, label, line, row
 from antinode.models.files import output_format, replacing
 from antinode.physics.errors import AntinodeError
 from antinode.scene import theme
@@ -24,7 +24,7 @@ class Plot(QWidget):
     def __init__(self, title: str, x: str, y: str, legend: bool = False) -> None:
         super().__init__()
         self.title = label(title)
-        self.caption = label(tone="muted")
+        self.caption = line(tone="muted")
         self._axes = x, y
         self._curves: dict[str, Any] = {}
         self.view = pg.PlotWidget()
@@ -45,7 +45,7 @@ class Plot(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         save = button("Save…", "Save this plot as a picture or as CSV", self._ask_where)
-        layout.addWidget(row(self.title, self.caption, None, save))
+        layout.addWidget(row(self.title, self.caption, save))
         layout.addWidget(self.view, 1)
 
     def draw(
@@ -65,7 +65,8 @@ class Plot(QWidget):
 
     def show_cursor(self, x: float | None) -> None:
         self._cursor.setVisible(x is not None)
-        self._cursor.setValue(x or 0)
+        if x is not None:
+            self._cursor.setValue(x)
 
     def save(self, path: Path) -> None:
         """As .png, or as .csv with two columns for each curve."""

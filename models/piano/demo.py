@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from antinode.models.notes import parse_key
+from antinode.models.notes import Pedal, parse_key
 from antinode.models.piano.midi_file import CONTROLLER, NOTE_OFF, NOTE_ON, Message
 from antinode.models.piano.score import Score, score_of
 
@@ -26,7 +26,6 @@ _VELOCITIES = {0: 58, 3: 60, 4: 72, 7: 56, 11: 70, 15: 54, 19: 62, 23: 60, 28: 8
 _SWELL = (3, -3, -4, -1, 3, -4, -2, 0)  # added to the velocities of a half bar
 _SIXTEENTH = 0.215  # s
 _LAST_HELD = 4.0  # s
-_SUSTAIN = 64
 
 
 def _figures() -> list[tuple[float, list[str]]]:
@@ -52,8 +51,10 @@ def demo_score() -> Score:
             held = len(names) if step < 2 else step + 1  # the left hand holds its two notes
             play(name, bar + step / 16, time(bar + (held - 0.2) / 16), _SWELL[step % 8])
         if bar % 1 == 0:  # fresh pedal just after each change of harmony, and none for the close
-            messages.append(Message(time(bar), CONTROLLER, 0, _SUSTAIN, 0))
-            messages.append(Message(time(bar + 1 / 16), CONTROLLER, 0, _SUSTAIN, 127 * (bar < 32)))
+            messages.append(Message(time(bar), CONTROLLER, 0, Pedal.SUSTAIN, 0))
+            messages.append(
+                Message(time(bar + 1 / 16), CONTROLLER, 0, Pedal.SUSTAIN, 127 * (bar < 32))
+            )
     end = time(34) + _LAST_HELD
     for name in _LAST_CHORD.split():
         play(name, 34, end, 0)

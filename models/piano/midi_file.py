@@ -13,6 +13,8 @@ from antinode.physics.errors import InputError
 
 LARGEST_FILE = 4_000_000  # bytes; an hour of dense playing is about 500 kB
 NOTE_OFF, NOTE_ON, CONTROLLER = 0x80, 0x90, 0xB0
+ALL_SOUND_OFF, RESET_CONTROLLERS = 120, 121
+ALL_NOTES_OFF = range(123, 128)  # the four mode changes end all notes too
 _SYSEX, _ESCAPE, _META = 0xF0, 0xF7, 0xFF
 _TEMPO, _END_OF_TRACK = 0x51, 0x2F
 _ONE_DATA_BYTE = (0xC0, 0xD0)  # program change and channel pressure

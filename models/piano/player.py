@@ -1,16 +1,20 @@
 """A piano being played, by hand and from a score, with its action moving on the audio clock."""
 
+from bisect import insort
+from collections import deque
+
 import numpy as np
 
+from antinode.models.notes import Pedal
+from antinode.models.piano.gestures import PEDAL_EVENTS, act, strike_speed
 from antinode.models.piano.score import Score
-from antinode.models.piano.voicing import hammer_speed
 from antinode.physics.arrays import Records
 from antinode.physics.engine.engine import Engine
 from antinode.physics.engine.source import EVENT
 from antinode.physics.piano.action.action import Action, ActionPose
 from antinode.physics.piano.scale import ALL_KEYS
 from antinode.physics.piano.source import PianoSource
-from antinode.physics.piano.state import PEDAL, RELEASE, STRIKE
+from antinode.physics.piano.state import RELEASE, STRIKE
 
 # Seconds by which the action hears of a score's notes early: longer than the slowest key's
 # travel. A score also starts this late, so that its first key is seen to fall.
@@ -19,6 +23,8 @@ _FORGOTTEN = 0.5  # s behind the clock after which a gesture is no longer worth 
 
 
 class Player:
+    """Any thread may strike, release and pedal. The rest belongs to the one that draws."""
+
     def __init__(self, engine: Engine, source: PianoSource) -> None:
         self.engine, self.source = engine, source
         engine.attach(self.source)
@@ -30,20 +36,32 @@ class Player:
         self._drawn = 0  # how much of it the action has been told
         self._anchor = 0, 0.0  # a frame, and the time in the score that falls on it
         self._began = 0.0  # where in the score this run started
+        self._by_hand: deque[tuple[float, int, int, float, float]] = deque()  # not yet drawn
+        self._coming: deque[tuple[float, int, float]] = deque()  # strikes drawn, not yet heard
+        self.last_strike = 60, strike_speed(80)
+        """The key and hammer speed of the latest strike heard, as of the last `pose`."""
 
     def strike(self, key: int, velocity: int) -> None:
-        speed, frame = float(hammer_speed(velocity)), self.engine.next_frame
-        self.engine.send(self.source, STRIKE, key, speed, frame=frame)
-        # The picture runs behind by the output latency, which leaves that long to draw the stroke.
-        self.action.strike(key, frame / self.engine.rate, speed, earliest=self.now)
+        self._send(STRIKE, key, strike_speed(velocity))
 
     def release(self, key: int) -> None:
-        self.engine.send(self.source, RELEASE, key)
-        self.action.release(key, self.engine.next_frame / self.engine.rate)
+        self._send(RELEASE, key, 0.0)
 
-    def sustain(self, depth: float) -> None:
-        self.engine.send(self.source, PEDAL, value=depth)
-        self.action.pedal(depth, self.engine.next_frame / self.engine.rate)
+    def pedal(self, pedal: Pedal, depth: float) -> None:
+        self._send(PEDAL_EVENTS[pedal], 0, depth)
+
+    def _send(self, kind: int, key: int, value: float) -> None:
+        frame = self.engine.next_frame
+        self.engine.send(self.source, kind, key, value)
+        # The picture runs behind by the output latency, which leaves that long to draw a stroke.
+        self._by_hand.append((frame / self.engine.rate, kind, key, value, self.now))
+
+    def take_over(self, other: "Player") -> None:
+        """Go on from where a player on another engine has stopped."""
+        self.score, self.speed, self.last_strike = other.score, other.speed, other.last_strike
+        self._began = other.position
+        if other.playing:
+            self.play()
 
     @property
     def now(self) -> float:
@@ -73,7 +91,8 @@ class Player:
         if self.playing:
             self.silenced()
             self.engine.schedule(self.source, self._events[:0])
-            self.engine.send(self.source, PEDAL, value=0.0)
+            for kind in PEDAL_EVENTS.values():
+                self.engine.send(self.source, kind, value=0.0)
             for key in ALL_KEYS:
                 self.engine.send(self.source, RELEASE, key)
 
@@ -99,6 +118,8 @@ class Player:
         """The engine has dropped the schedule and let go of everything."""
         self._began, self.playing = self._score_time(self.engine.next_frame), False
         self.action.reset()
+        self._by_hand.clear()
+        self._coming.clear()
 
     def pose(self) -> ActionPose:
         """The action as it stands at the moment being heard."""
@@ -106,7 +127,17 @@ class Player:
             self._tell_action()
             if self.position >= self.score.seconds:
                 self._began, self.playing = self.score.seconds, False
-        return self.action.pose(self.now)
+        while self._by_hand:
+            self._act(*self._by_hand.popleft())
+        now = self.now
+        while self._coming and self._coming[0][0] <= now:
+            self.last_strike = self._coming.popleft()[1:]
+        return self.action.pose(now)
+
+    def _act(self, time: float, kind: int, key: int, value: float, earliest: float) -> None:
+        act(self.action, time, kind, key, value, earliest)
+        if kind == STRIKE and value:
+            insort(self._coming, (time, key, value))
 
     def _horizon(self) -> int:
         return self.engine.next_frame + round(LOOK_AHEAD * self.engine.rate)
@@ -122,13 +153,10 @@ class Player:
         edges = np.rint((self.now + np.array([-_FORGOTTEN, LOOK_AHEAD])) * rate).astype(np.int64)
         recent, upto = np.searchsorted(self._events["frame"], edges)
         old = self._events[self._drawn : recent]  # missed while the room was hidden
-        _, last = np.unique(old["key"][::-1], return_index=True)
+        part = np.where(np.isin(old["kind"], list(PEDAL_EVENTS.values())), -old["kind"], old["key"])
+        _, from_end = np.unique(part[::-1], return_index=True)
+        last = np.sort(len(old) - 1 - from_end)  # of each key and pedal
         news = self._events[max(self._drawn, recent) : upto]
-        for frame, _, kind, key, value, _ in old[::-1][last].tolist() + news.tolist():
-            if kind == STRIKE:
-                self.action.strike(key, frame / rate, value)
-            elif kind == PEDAL:
-                self.action.pedal(value, frame / rate)
-            else:
-                self.action.release(key, frame / rate)
+        for frame, _, kind, key, value, _ in old[last].tolist() + news.tolist():
+            self._act(frame / rate, kind, key, value, -np.inf)
         self._drawn = max(self._drawn, int(upto))

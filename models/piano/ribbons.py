@@ -38,8 +38,6 @@ class Ribbons:
         self._engine, self._source = engine, source
         self._seen = np.full(KEYS, -1)
         self._shown: dict[int, _Shown] = {}
-        self.last_key: int | None = None
-        """The latest whose felt has met its string."""
 
     def advance(self, seconds: float) -> dict[int, Floats]:
         """Shapes by MIDI key, after this much wall time."""
@@ -66,7 +64,7 @@ class Ribbons:
         new = np.flatnonzero((frames > self._seen) & (frames <= self._engine.now))
         self._seen[new] = frames[new]
         for index in new[np.argsort(frames[new], kind="stable")][-MOST_RIBBONS:].tolist():
-            key = self.last_key = index + LOWEST_KEY
+            key = index + LOWEST_KEY
             self._shown.pop(key, None)
             pitch = self._source.edition.build.scale.pitch[index]
             self._shown[key] = _Shown(Ribbon(self._source, key), slowing(pitch))

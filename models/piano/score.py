@@ -6,19 +6,26 @@ from pathlib import Path
 
 import numpy as np
 
-from antinode.models.piano.midi_file import CONTROLLER, NOTE_ON, Message, read_midi
-from antinode.models.piano.voicing import hammer_speed
+from antinode.models.notes import Pedal
+from antinode.models.piano.gestures import PEDAL_EVENTS, strike_speed
+from antinode.models.piano.midi_file import (
+    ALL_NOTES_OFF,
+    ALL_SOUND_OFF,
+    CONTROLLER,
+    NOTE_ON,
+    RESET_CONTROLLERS,
+    Message,
+    read_midi,
+)
 from antinode.physics.arrays import Records
 from antinode.physics.engine.source import EVENT
 from antinode.physics.errors import InputError
 from antinode.physics.piano.scale import ALL_KEYS
-from antinode.physics.piano.state import CHOKE, PEDAL, RELEASE, STRIKE
+from antinode.physics.piano.state import CHOKE, RELEASE, STRIKE
 
 LONGEST = 6 * 3600  # s
 _LEFT_RINGING = 4.0  # s after the end for which a key or pedal left down stays down
 _PERCUSSION = 9  # General MIDI's channel 10
-_SUSTAIN, _ALL_SOUND_OFF, _RESET_CONTROLLERS = 64, 120, 121
-_ALL_NOTES_OFF = range(123, 128)  # the four mode changes end all notes too
 
 GESTURE = np.dtype([("time", float), ("kind", np.int16), ("key", np.int32), ("value", float)])
 
@@ -37,7 +44,8 @@ class Score:
     def events(self, rate: int, frame: int = 0, start: float = 0.0, speed: float = 1.0) -> Records:
         """For the engine: the score from `start` on, with that moment falling on `frame`."""
         past, ahead = np.split(self.gestures, [np.searchsorted(self.gestures["time"], start)])
-        gestures = np.concatenate([past[past["kind"] == PEDAL][-1:], ahead])
+        pedals = [past[past["kind"] == kind][-1:] for kind in PEDAL_EVENTS.values()]
+        gestures = np.concatenate([*pedals, ahead])
         events = np.zeros(len(gestures), EVENT)
         events["frame"] = frame + np.rint(np.maximum(gestures["time"] - start, 0) * rate / speed)
         for field in ("kind", "key", "value"):
@@ -53,7 +61,7 @@ class _Pianist:
         self.skipped: Counter[str] = Counter()
         self._holding: defaultdict[int, Counter[int]] = defaultdict(Counter)  # key: channel: notes
         self._last_strike: dict[int, tuple[int, int]] = {}  # key: its gesture's index, its channel
-        self._pedalling: int | None = None  # the channel that has the pedal down
+        self._pedalling: dict[int, int] = {}  # a pedal that is down: the channel that pressed it
 
     def play(self, message: Message, another_release_follows: bool) -> None:
         time, kind, channel, number, value = message
@@ -64,7 +72,7 @@ class _Pianist:
         elif number not in ALL_KEYS:
             self.skipped["outside A0 to C8"] += _strikes(message)
         elif _strikes(message):
-            self._strike(time, channel, number, float(hammer_speed(value)))
+            self._strike(time, channel, number, strike_speed(value))
         elif self._holding[number][channel] > 1 and another_release_follows:
             self._holding[number][channel] -= 1  # this ends an earlier, overlapping note
         else:
@@ -72,8 +80,7 @@ class _Pianist:
 
     def finish(self, time: float) -> None:
         self.gestures += [(time, RELEASE, key, 0) for key, held in self._holding.items() if held]
-        if self._pedalling is not None:
-            self.gestures.append((time, PEDAL, 0, 0))
+        self.gestures += [(time, pedal, 0, 0) for pedal in self._pedalling]
 
     def _strike(self, time: float, channel: int, key: int, speed: float) -> None:
         was_down = bool(self._holding[key])
@@ -88,17 +95,24 @@ class _Pianist:
         if self._holding[key].pop(channel, 0) and not self._holding[key]:
             self.gestures.append((time, RELEASE, key, 0))
 
+    def _pedal(self, time: float, channel: int, pedal: int, depth: float) -> None:
+        self._pedalling[pedal] = channel
+        if not depth:
+            del self._pedalling[pedal]
+        self.gestures.append((time, pedal, 0, depth))
+
     def _control(self, time: float, channel: int, number: int, value: int) -> None:
-        if number == _SUSTAIN or (number == _RESET_CONTROLLERS and channel == self._pedalling):
-            depth = value / 127 if number == _SUSTAIN else 0
-            self._pedalling = channel if depth else None
-            self.gestures.append((time, PEDAL, 0, depth))
-        elif number == _ALL_SOUND_OFF or number in _ALL_NOTES_OFF:
+        if number in PEDAL_EVENTS:
+            self._pedal(time, channel, PEDAL_EVENTS[Pedal(number)], value / 127)
+        elif number == RESET_CONTROLLERS:
+            for pedal in [pedal for pedal, foot in self._pedalling.items() if foot == channel]:
+                self._pedal(time, channel, pedal, 0)
+        elif number == ALL_SOUND_OFF or number in ALL_NOTES_OFF:
             for key, (_, striker) in self._last_strike.items():
                 self._release(time, channel, key)
-                if number == _ALL_SOUND_OFF and striker == channel and not self._holding[key]:
+                if number == ALL_SOUND_OFF and striker == channel and not self._holding[key]:
                     self.gestures.append((time, CHOKE, key, 0))
-            if number == _ALL_SOUND_OFF:  # so that a second one finds nothing left to stop
+            if number == ALL_SOUND_OFF:  # so that a second one finds nothing left to stop
                 self._last_strike = {
                     key: last
                     for key, last in self._last_strike.items()

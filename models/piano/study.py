@@ -9,9 +9,10 @@ from antinode.models.piano.rendering import edition_of, play_note
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.partials import cents, find_partials, spectrum
 from antinode.physics.piano.replay import Trace
-from antinode.physics.piano.scale import LOWEST_KEY, Scale
+from antinode.physics.piano.scale import ALL_KEYS, LOWEST_KEY, Scale
 from antinode.physics.piano.stencil import ACCURATE_BAND
 
+_A4 = 69
 _PERIODS = 100  # of the first partial that are analysed,
 _SHORTEST = 0.25  # or this many seconds if that is longer
 _MOST_PARTIALS = 32
@@ -35,6 +36,12 @@ class Study:
     @property
     def pitch(self) -> float:
         return float(self.scale.pitch[self.trace.key - LOWEST_KEY])
+
+    @property
+    def tuning(self) -> Floats:
+        """Cents by which each key lies above equal temperament through A4: a Railsback curve."""
+        equal = self.scale.pitch[_A4 - LOWEST_KEY] * 2 ** ((np.array(ALL_KEYS) - _A4) / 12)
+        return np.round(cents(self.scale.pitch, equal), 6)
 
     @property
     def inharmonicity(self) -> float:

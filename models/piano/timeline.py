@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 
 from antinode.physics.arrays import Floats
-from antinode.physics.piano.action.action import Action, ActionPose
+from antinode.physics.piano.action.action import Action, ActionPose, Phase
 from antinode.physics.piano.replay import Replay
 from antinode.physics.piano.scale import LOWEST_KEY
 
@@ -15,6 +15,7 @@ _MARGIN = 0.004  # s shown before the key moves
 _LINGER = 2.0  # s of wall time that the automatic speed spends on the first period
 _FINE_STEP = 0.02  # s around contact within which a single step is one step of the scheme
 _COARSE_STEP = 1e-3  # s
+_SWING_LOOKS = 24
 
 
 class Timeline:
@@ -40,13 +41,21 @@ class Timeline:
         self.end = len(trace.readings) / trace.step_rate
         self.phases = [phase for phase in self.action.phases(self.key) if phase.time < self.end]
         self.time = self.start = self.phases[0].time - _MARGIN
-        pitch = replay.edition.build.scale.pitch[self.key - LOWEST_KEY]
-        self._moment = float(np.clip(1 / pitch, 1e-3, 1e-2))  # the scale's finest part
+        scale, index = replay.edition.build.scale, self.key - LOWEST_KEY
+        self.length, self.strike_point = scale.length[index], scale.strike_point[index]
+        self._moment = float(np.clip(1 / scale.pitch[index], 1e-3, 1e-2))  # the finest part
+        early = np.linspace(0, max(2 * trace.contact, 1 / scale.pitch[index]), _SWING_LOOKS)
+        self.swing = 1.1 * max(float(abs(replay.shape(time)).max()) for time in early) or 1e-3
+        """Metres: a little more than the string moves."""
 
     @property
-    def phase(self) -> str:
-        begun = [phase.name for phase in self.phases if phase.time <= self.time]
-        return begun[-1] if begun else "At rest"
+    def phase(self) -> Phase:
+        begun = [phase for phase in self.phases if phase.time <= self.time]
+        return begun[-1] if begun else Phase("At rest", self.start)
+
+    @property
+    def touching(self) -> bool:
+        return 0 <= self.time < self.replay.trace.contact
 
     @property
     def automatic_slowing(self) -> float:

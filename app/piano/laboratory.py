@@ -1,0 +1,120 @@
+"""The laboratory: presets and parameters, with what they do to the note last played."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QTabWidget, QVBoxLayout, QWidget
+
+from antinode.app.background import Background
+from antinode.app.piano.checks_panel import ChecksPanel
+from antinode.app.piano.plots import NotePlots
+from antinode.app.widgets.controls import button, column, label, row, scrolling, toggle
+from antinode.app.widgets.parameter_panel import ParameterPanel
+from antinode.models.notes import key_name
+from antinode.models.parameters import Switch
+from antinode.models.piano.parameters import PRESETS, PianoParameters
+from antinode.models.piano.study import Study, study
+from antinode.models.piano.timeline import Timeline
+
+_HAMMER_AND_STRING = (
+    *("felt_hardness", "felt_exponent", "hammer_mass", "strike_point"),
+    *("wire_diameter", "air_loss", "wire_loss", "detuning"),
+)
+_TUNING = ("reference_pitch", "temperament", "stretch")
+_CONTROL_LINES = 11  # of text: the height of the tabs of controls
+_REST = 0.3  # s between two studies, which a score would otherwise ask for without pause
+_OWN = "Your own piano. A double click puts a slider back."
+
+
+def parameter_groups() -> dict[str, list[str]]:
+    """Every declared parameter, under the title of its tab."""
+    groups: dict[str, list[str]] = {"Hammer and string": list(_HAMMER_AND_STRING)}
+    groups |= {"Effects": [], "Tuning": [], "More": []}
+    for name, declaration in PianoParameters.declarations().items():
+        if name not in _HAMMER_AND_STRING:
+            other = "Effects" if isinstance(declaration, Switch) else "More"
+            groups["Tuning" if name in _TUNING else other].append(name)
+    return {title: names for title, names in groups.items() if names}
+
+
+class Laboratory(QWidget):
+    changed = Signal(object)
+    """The `PianoParameters` that the user has chosen."""
+
+    def __init__(self, parameters: PianoParameters) -> None:
+        super().__init__()
+        self.study: Study | None = None
+        self._student, self._rested = Background(), _REST
+        self._asked: object = None
+        self.presets = QComboBox(placeholderText="Your own", accessibleName="Preset")
+        for preset in PRESETS.values():
+            self.presets.addItem(preset.title)
+        self.presets.setMaxVisibleItems(len(PRESETS))
+        self.presets.activated.connect(self._choose_preset)
+        self.listen_for = label(tone="muted", wrap=True)
+        self.listen_for.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.reset = button("Reset", "Back to the concert grand", partial(self._choose_preset, 0))
+        self.plots, self.checks = NotePlots(), ChecksPanel()
+        self.pin = toggle("Pin", "Keep this note's curves, to compare with the next", self._pin)
+        self.pin.setEnabled(False)
+        self.plots.setCornerWidget(self.pin)
+        self.panels: list[ParameterPanel] = []
+        self.controls = QTabWidget(documentMode=True)
+        self.controls.tabBar().setDrawBase(False)
+        for title, names in parameter_groups().items():
+            self.controls.addTab(scrolling(self._two_columns(parameters, names)), title)
+        self.controls.addTab(scrolling(column(self.checks, margin=4)), "Checks")
+        self.controls.setFixedHeight(_CONTROL_LINES * self.fontMetrics().lineSpacing())
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 2, 8, 0)
+        layout.setSpacing(2)
+        layout.addWidget(row(self.presets, self.listen_for, self.reset))
+        layout.addWidget(self.plots, 1)
+        layout.addWidget(self.controls)
+        self.show_parameters(parameters)
+
+    def _two_columns(self, parameters: PianoParameters, names: list[str]) -> QWidget:
+        half = -(-len(names) // 2)
+        panels = [ParameterPanel(parameters, part) for part in (names[:half], names[half:])]
+        for panel in panels:
+            panel.changed.connect(self.changed)
+        self.panels += panels
+        return row(*(column(panel, None) for panel in panels), margin=3, spacing=10)
+
+    def show_parameters(self, parameters: PianoParameters) -> None:
+        self._parameters = parameters
+        for panel in self.panels:
+            panel.show_parameters(parameters)
+        presets = list(PRESETS.values())
+        index = next((n for n, p in enumerate(presets) if p.parameters == parameters), -1)
+        self.presets.setCurrentIndex(index)
+        self.listen_for.setText(presets[index].listen_for if index >= 0 else _OWN)
+
+    def advance(
+        self, seconds: float, rate: int, key: int, speed: float, timeline: Timeline | None
+    ) -> None:
+        """Study this key struck at rest. The two forces are the timeline's, if there is one."""
+        self._student.poll()
+        self.checks.poll()
+        self._rested = 0.0 if self._student.busy else self._rested + seconds
+        wanted = self._parameters, rate, key, speed
+        if wanted != self._asked and self._rested >= _REST:
+            self._asked = wanted
+            self._student.submit(partial(study, *wanted), self._show_study)
+        if self.study:
+            self.plots.show_forces(
+                timeline.replay.trace if timeline else self.study.trace, timeline
+            )
+
+    def _show_study(self, made: Study) -> None:
+        self.study = made
+        self.plots.show_study(made)
+        self.pin.setEnabled(True)
+
+    def _choose_preset(self, index: int) -> None:
+        self.changed.emit(list(PRESETS.values())[index].parameters)
+
+    def _pin(self, pinned: bool) -> None:
+        kept = self.study if pinned else None
+        self.plots.pin(kept)
+        self.pin.setText(f"{key_name(kept.trace.key)} pinned, in blue" if kept else "Pin")
