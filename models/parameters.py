@@ -71,6 +71,11 @@ def declare(default: Any, declaration: Declaration) -> Any:
     return field(default=default, metadata={"declaration": declaration})
 
 
+def with_default(base: type["Parameters"], name: str, default: Any) -> Any:
+    """The base's field of that name again, for a subclass that starts from another value."""
+    return declare(default, base.declarations()[name])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Parameters:
     """Base of the frozen dataclasses whose fields all come from `declare`."""

@@ -38,6 +38,7 @@ class Ensemble:
         self.seats = [Seat(Sketch(shape)) for shape in shapes]
         self.shown = self.seats[:1]
         self.parameters = parameters
+        self._air = parameters.in_air  # once wanted it is always prepared, to switch at once
         self._worker = Worker()
         self._banks: list[Bank] = []
 
@@ -79,7 +80,8 @@ class Ensemble:
     def set_parameters(self, parameters: Playing) -> None:
         """Raises `InputError`, and changes nothing, if there can be no such body."""
         same = parameters.problem == self.parameters.problem
-        self.parameters = parameters
+        same &= self._air or not parameters.in_air
+        self.parameters, self._air = parameters, self._air or parameters.in_air
         if not same:
             for seat in self.seats:
                 seat.fresh, seat.complete, seat.waiting, seat.trouble = True, False, None, ""
@@ -127,7 +129,7 @@ class Ensemble:
             seat.player = Player(self._banks[self.seats.index(seat)], body)
 
     def _sounding(self, seat: Seat, solved: Solved) -> Sounding:
-        body = self.parameters.sounding(solved.modes)
+        body = self.parameters.sounding(solved.modes, solved.acoustics)
         if len(self.shown) == 1 or seat not in self.shown:
             return body
         side = np.linspace(-_PAN, _PAN, len(self.shown))[self.shown.index(seat)]
@@ -147,4 +149,4 @@ class Ensemble:
         outlines = {index: seat.sketch.outline for index, seat in wanted.items()}
         fresh = {index for index, seat in wanted.items() if seat.fresh}
         body, count = self.parameters.unsized, self.parameters.modes
-        self._worker.run(solve_each, outlines, fresh, body, count)
+        self._worker.run(solve_each, outlines, fresh, body, count, self._air)

@@ -1,13 +1,18 @@
-"""The parameters of a body that is struck: those of the body itself, and the mallet's."""
+"""The parameters of a body that is played: its own, the mallet's, the driver's and the ears'."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
+from antinode.models.body.acoustics import Acoustics
+from antinode.models.body.listener import PLACE, Listening
 from antinode.models.body.parameters import BodyParameters
 from antinode.models.body.solving import DEFAULT_MODES
 from antinode.models.body.sounding import USUAL_FORCE, Sounding, even_gains
 from antinode.models.parameters import Number, declare
+from antinode.physics.modal.damping import SIXTY_DECIBELS
 from antinode.physics.modal.modes import Modes
 from antinode.physics.modal.resonator import MAX_MODES
 
@@ -16,7 +21,10 @@ _SOLID_LEVEL = 0.3  # beside a drum's, since many more of a solid's modes ring o
 
 
 @dataclass(frozen=True, kw_only=True)
-class Playing(BodyParameters):
+class Playing(Listening, BodyParameters):
+    implied: ClassVar[dict[str, tuple[str, ...]]] = {"listener": PLACE}
+    """Switches that `with_settings` turns on when it sets any of these, unless told otherwise."""
+
     modes: int = declare(
         DEFAULT_MODES,
         Number("Modes", "How many modes are solved, shown and heard.", 1, MAX_MODES, whole=True),
@@ -40,6 +48,32 @@ class Playing(BodyParameters):
             logarithmic=True,
         ),
     )
+    ring_time: float = declare(
+        6.0,
+        Number(
+            "Longest ring",
+            "The time in which a plate would fall 60 dB if only its mounting damped it.",
+            0.1,
+            100,
+            "s",
+            logarithmic=True,
+        ),
+    )
+    drive: float = declare(
+        2.0,
+        Number("Drive", "The driver's force, over the body's own weight.", 0.01, 50, "×", True),
+    )
+
+    def with_settings(self, settings: Iterable[str]) -> Self:
+        settings = list(settings)
+        names = {text.partition("=")[0].strip().lower().replace("-", "_") for text in settings}
+        switches = [f"{switch}=on" for switch, needs in self.implied.items() if names & set(needs)]
+        return super().with_settings(switches + settings)
+
+    @property
+    def in_air(self) -> bool:
+        """Whether this is a drum that the air loads."""
+        return False
 
     @property
     def unsized(self) -> BodyParameters:
@@ -54,14 +88,22 @@ class Playing(BodyParameters):
         moduli = np.round(getattr(self.form, "moduli", 0), 12).tolist()
         return self.body, self.form.edge, moduli, self.resolution, self.modes
 
-    def sounding(self, modes: Modes) -> Sounding:
-        """A body at its real size, damped by its material and heard by its velocity."""
+    def sounding(self, modes: Modes, acoustics: Acoustics | None = None) -> Sounding:
+        """Give the modes' `acoustics`, if they are at hand, to save working them out again."""
+        acoustics = acoustics or Acoustics(modes)
+        body = self._ringing(modes, acoustics)
+        return replace(body, gains=self.heard(body, acoustics.radiator)) if self.listener else body
+
+    def _ringing(self, modes: Modes, acoustics: Acoustics) -> Sounding:
+        """At its real size, damped by material, mounting and air, and heard by its velocity."""
         scale = (self.size or modes.outline.size) / modes.outline.size
         frequencies = self.frequencies(modes.eigenvalues / scale ** (2 * modes.form.derivatives))
+        rates = np.pi * frequencies * self.solid.loss_factor(frequencies)
+        rates += acoustics.radiation_rates(frequencies, scale, self.areal_density)
         return Sounding(
             modes=modes,
             frequencies=frequencies,
-            decay_rates=np.pi * frequencies * self.solid.loss_factor(frequencies),
+            decay_rates=rates + SIXTY_DECIBELS / self.ring_time,
             gains=_SOLID_LEVEL * even_gains(len(modes)) * frequencies / frequencies[0],
             scale=scale,
             mass=self.areal_density * modes.outline.area * scale**2,

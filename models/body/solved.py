@@ -1,4 +1,4 @@
-"""Modes with all that is sampled from them for drawing, so that the solver's process does that."""
+"""Modes with all that is sampled from them, so that the solver's process does that."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from antinode.models.body.acoustics import Acoustics
 from antinode.models.body.parameters import BodyParameters
 from antinode.models.body.solving import FIRST_MODES, solve_body
 from antinode.physics.arrays import Floats
@@ -21,9 +22,11 @@ class Solved:
     modes: Modes
     surface: Surface
     thumbnails: Floats  # (modes, rows from the top, columns), from −1 to 1
+    acoustics: Acoustics
 
     @classmethod
-    def of(cls, modes: Modes) -> Self:
+    def of(cls, modes: Modes, air: bool = False) -> Self:
+        """`air` also prepares a drum for being loaded by it."""
         (x, y), step = modes.outline.bounds.mean(axis=0), modes.outline.size / THUMBNAIL
         offsets = (np.arange(THUMBNAIL) - (THUMBNAIL - 1) / 2) * step
         values = modes.at(np.dstack(np.meshgrid(x + offsets, y - offsets)).reshape(-1, 2))
@@ -31,11 +34,11 @@ class Solved:
             values = np.linalg.norm(values, axis=-1)
         values /= np.maximum(np.abs(values).max(axis=1, keepdims=True), np.finfo(float).tiny)
         thumbnails = values.astype(np.float32).reshape(-1, THUMBNAIL, THUMBNAIL)
-        return cls(modes, modes.surface(), thumbnails)
+        return cls(modes, modes.surface(), thumbnails, Acoustics(modes).prepared(air))
 
 
 def solve_each(
-    outlines: Mapping[int, Outline], fresh: set[int], body: BodyParameters, count: int
+    outlines: Mapping[int, Outline], fresh: set[int], body: BodyParameters, count: int, air: bool
 ) -> Iterator[tuple[int, Solved | str]]:
     """The first modes of the `fresh` outlines, then all the modes of each, or why not."""
     jobs = [(key, FIRST_MODES) for key in outlines if key in fresh and count > FIRST_MODES]
@@ -43,7 +46,7 @@ def solve_each(
     for key, modes in jobs + [(key, count) for key in outlines]:
         try:
             if key not in failed:
-                yield key, Solved.of(solve_body(outlines[key], body, modes))
+                yield key, Solved.of(solve_body(outlines[key], body, modes), air)
         except InputError as error:
             failed.add(key)
             yield key, str(error)

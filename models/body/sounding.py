@@ -50,6 +50,7 @@ class Sounding:
     force: float  # N, of the mallet
     width: float  # m
     contact: float  # s
+    shares: Floats | float = 1.0  # of each mode's moving mass that is the body's own, and not air
 
     @property
     def tuning(self) -> Tuning:
@@ -88,7 +89,7 @@ class Sounding:
             angle = np.arctan2(*(place - outline.centroid)[::-1])
             projections = projections @ (np.cos(angle), np.sin(angle))
         impulse = self.force * _PUSH * np.sqrt(outline.area) / self.mass / self.reach
-        return Blow.of(projections, self.frequencies, impulse, self.contact)
+        return Blow.of(projections * self.shares, self.frequencies, impulse, self.contact)
 
     def mode_alone(self, index: int) -> Blow:
         """A force shaped like one mode, which moves no other."""

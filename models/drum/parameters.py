@@ -1,15 +1,16 @@
 """What a drum's outline leaves open: its pitch, and how its sound dies away."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from antinode.models.body.acoustics import Acoustics
 from antinode.models.body.playing import Playing
 from antinode.models.body.sounding import Sounding, even_gains
 from antinode.models.notes import pitch
 from antinode.models.parameters import Number, Switch, declare
+from antinode.physics.errors import InputError
 from antinode.physics.modal.damping import rayleigh_rates
 from antinode.physics.modal.modes import Modes
 
@@ -19,10 +20,23 @@ REAL = ("size", "tension", "head_weight")  # the parameters that only `real_size
 _DISC = 2.404825557695773**2 / RADIUS**2  # 1/m²: the eigenvalue that `pitch` is said of
 _HEAD_MASS = Playing.head_weight * AREA  # kg
 _DULLEST, _BRIGHTEST = 1.0, 0.003  # shares of the lowest mode's loss that grow as ω²
+PRESETS: dict[str, dict[str, Any]] = {
+    "ideal": {},
+    # Head and kettle are those that Christian and others measured: JASA 76 (1984), 1336.
+    "timpani": {"real_size": True, "size": 0.656, "tension": 3710, "head_weight": 0.262}
+    | {"air": True, "kettle": True, "kettle_volume": 0.14}
+    | {"decay": 6.0, "brightness": 0.45, "contact": 0.12, "mallet_width": 0.04, "listener": True},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class DrumParameters(Playing):
+    implied: ClassVar[dict[str, tuple[str, ...]]] = Playing.implied | {
+        "real_size": REAL,
+        "air": ("kettle_volume",),
+        "kettle": ("kettle_volume",),
+    }
+
     pitch: float = declare(
         pitch(48),
         Number(
@@ -46,14 +60,28 @@ class DrumParameters(Playing):
         Switch("Real size", "Take the pitch from size, tension and head weight, in real hertz."),
     )
 
-    def with_settings(self, settings: Iterable[str]) -> Self:
-        """Setting a real size, tension or head weight turns `real_size` on, unless that is set."""
-        settings = list(settings)
-        names = {text.partition("=")[0].strip().lower().replace("-", "_") for text in settings}
-        return super().with_settings(["real_size=on"] * bool(names & set(REAL)) + settings)
+    air: bool = declare(
+        False,
+        Switch("Air", "The head drags air along, which lowers its modes, and loses sound to it."),
+    )
+    kettle: bool = declare(
+        False, Switch("Kettle", "A closed vessel under the head, in place of open air.")
+    )
+    kettle_volume: float = declare(
+        0.02, Number("Volume", "Of the air in the kettle.", 0.001, 2, "m³", logarithmic=True)
+    )
 
-    def sounding(self, modes: Modes) -> Sounding:
-        body = super().sounding(modes)
+    def with_preset(self, name: str) -> Self:
+        if (values := PRESETS.get(name.strip().lower())) is None:
+            raise InputError(f"--preset {name}: a drum's presets are {' and '.join(PRESETS)}.")
+        return replace(self, **values)
+
+    @property
+    def in_air(self) -> bool:
+        return self.air and self.body == "membrane"
+
+    def _ringing(self, modes: Modes, acoustics: Acoustics) -> Sounding:
+        body = super()._ringing(modes, acoustics)
         if self.body != "membrane":
             return body
         if not self.real_size:
@@ -61,9 +89,16 @@ class DrumParameters(Playing):
             frequencies = self.pitch * np.sqrt(modes.eigenvalues / _DISC) / scale
             body = replace(body, frequencies=frequencies, scale=scale, mass=_HEAD_MASS)
         share = _DULLEST * (_BRIGHTEST / _DULLEST) ** self.brightness
+        rates = rayleigh_rates(body.frequencies, self.decay, share)
+        if self.air:
+            weight = body.mass / (modes.outline.area * body.scale**2)
+            volume = self.kettle_volume if self.kettle else None
+            loaded = acoustics.load(body.frequencies, weight, body.scale, volume)
+            body = replace(body, frequencies=loaded.frequencies, shares=loaded.head_shares)
+            rates = rates * loaded.head_shares + loaded.radiation_rates
         return replace(
             body,
-            decay_rates=rayleigh_rates(body.frequencies, self.decay, share),
+            decay_rates=rates,
             gains=even_gains(len(modes)),
             contact=self.contact / body.frequencies[0],
         )

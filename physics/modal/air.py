@@ -6,15 +6,13 @@ depends on frequency, so the problem is solved again with the frequencies that i
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from antinode.physics.arrays import Floats
 from antinode.physics.modal.kettle import Kettle, KettleWaves
-from antinode.physics.modal.modes import Modes
 from antinode.physics.modal.open_air import OpenAir
-from antinode.physics.modal.radiation import AIR_DENSITY, SOUND_SPEED, Radiator, wavenumber
+from antinode.physics.modal.radiation import AIR_DENSITY, SOUND_SPEED, wavenumber
 
 _WAVES_UP_TO = 1.5  # times the highest mode's frequency
 _PASSES = 2
@@ -36,11 +34,6 @@ class Air:
     open_air: OpenAir
     kettle: Kettle
     area: float
-
-    @classmethod
-    def around(cls, modes: Modes, radiator: Radiator) -> Self:
-        open_air = OpenAir.of(radiator, np.sqrt(modes.eigenvalues[-1]))
-        return cls(open_air, Kettle.under(modes), modes.outline.area)
 
     def load(self, vacuum: Floats, weight: float, scale: float, volume: float | None) -> Loaded:
         """A head of `weight` kg/m² that would ring at these hertz, with its outline times `scale`.

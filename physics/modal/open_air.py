@@ -1,4 +1,4 @@
-"""The load of the open air on one side of a baffled head, from its modes' wavenumber spectra.
+"""The load of the open air on one side of a baffled body, from its modes' wavenumber spectra.
 
 With S(κ) = ∮ Fₘ Fₙ* dφ / 4π² round a ring of radius κ, where F is a mode's transform, the
 Rayleigh integral splits at the wavenumber k of sound. Ripples longer than its wave radiate, and
@@ -29,19 +29,19 @@ class OpenAir:
     spectra: Floats  # (rings, modes, modes)
 
     @classmethod
-    def of(cls, radiator: Radiator, highest: float) -> Self:
-        """`highest` is the wavenumber of the highest mode."""
+    def of(cls, radiator: Radiator, count: int, highest: float) -> Self:
+        """For the first `count` of its shapes, whose wavenumbers go up to `highest`."""
         reach = max(_REACH * highest, _LEAST_REACH / radiator.radius)
-        count = min(int(reach * radiator.radius / _RING_STEP), _MOST_RINGS)
+        rings = min(int(reach * radiator.radius / _RING_STEP), _MOST_RINGS)
         # The first rings lie closer, since a low mode radiates from those alone.
-        steps = np.minimum(np.arange(1, count + 9) / 16, 1)
+        steps = np.minimum(np.arange(1, rings + 9) / 16, 1)
         borders = np.append(0, np.cumsum(steps)) * reach / steps.sum()
         spectra = []
         for ring in (borders[1:] + borders[:-1]) / 2:
             spokes = min(int(ring * radiator.radius) + 4, _MOST_SPOKES)
             angles = np.pi * (np.arange(spokes) + 0.25) / spokes
             waves = ring * np.column_stack([np.cos(angles), np.sin(angles)])
-            parts = np.hstack(radiator.transforms(waves))
+            parts = np.hstack(radiator.transforms(waves))[:count]
             spectra.append(parts @ parts.T / np.float32(2 * np.pi * spokes))
         return cls(borders, np.array(spectra))
 

@@ -22,7 +22,7 @@ _RESPONSE, _DRIVE, _TUNE, _SWEEP = 1, 2, 3, 4  # kinds of event
 _ROWS = 8192  # the most that a table has
 _GLIDE = 0.03  # s in which the pitch covers most of a step
 _EASE = 0.015  # s, twice over, in which the level does
-_LOUDEST = 0.35  # of full scale: a level beyond it is bent towards it
+_LOUDEST = 0.22  # of full scale: a level beyond it is bent towards it
 _HIGHEST = 0.48  # of the sample rate
 _SILENT = 1e-7
 

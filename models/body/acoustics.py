@@ -1,0 +1,65 @@
+"""How a solved body meets the air. All of it depends on the modes alone, and is worked out once."""
+
+from functools import cached_property
+
+import numpy as np
+
+from antinode.physics.arrays import Floats
+from antinode.physics.modal.air import Air, Loaded
+from antinode.physics.modal.kettle import Kettle
+from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.open_air import OpenAir
+from antinode.physics.modal.radiation import AIR_DENSITY, SOUND_SPEED, Radiator, wavenumber
+from antinode.physics.modal.rigid import RigidModes
+from antinode.physics.modal.weak_forms import Membrane, Plate
+
+
+class Acoustics:
+    """Each part is made when it is first needed, or beforehand by `prepared`."""
+
+    def __init__(self, modes: Modes) -> None:
+        self.modes = modes
+        self._last_load: tuple[object, Loaded] | None = None
+
+    def prepared(self, air: bool) -> "Acoustics":
+        """With all that this kind of body will ask for; `air` if it may be a drum in air."""
+        _ = self.radiator
+        if isinstance(self.modes.form, Plate):
+            _ = self._open_air
+        elif air and isinstance(self.modes.form, Membrane):
+            _ = self._air
+        return self
+
+    @cached_property
+    def rigid(self) -> RigidModes:
+        return RigidModes.of(self.modes)
+
+    @cached_property
+    def radiator(self) -> Radiator:
+        return Radiator.of(self.modes, self.rigid)
+
+    @cached_property
+    def _open_air(self) -> OpenAir:
+        highest = self.modes.eigenvalues[-1] ** (0.5 / self.modes.form.derivatives)
+        return OpenAir.of(self.radiator, len(self.modes), highest)
+
+    @cached_property
+    def _air(self) -> Air:
+        return Air(self._open_air, Kettle.under(self.modes), self.modes.outline.area)
+
+    def radiation_rates(self, frequencies: Floats, scale: float, weight: float) -> Floats:
+        """Decay in 1/s of a plate of `weight` kg/m², from the sound that both its faces make.
+
+        That of an in-plane body is small beside its other losses, and is left out.
+        """
+        if not isinstance(self.modes.form, Plate):
+            return np.zeros(len(frequencies))
+        efficiencies = self._open_air.efficiency(wavenumber(frequencies) * scale).diagonal()
+        return AIR_DENSITY * SOUND_SPEED * efficiencies / weight
+
+    def load(self, vacuum: Floats, weight: float, scale: float, volume: float | None) -> Loaded:
+        """As `Air.load`. The latest answer is kept, since most sliders do not change it."""
+        asked = vacuum.tobytes(), weight, scale, volume
+        if self._last_load is None or self._last_load[0] != asked:
+            self._last_load = asked, self._air.load(vacuum, weight, scale, volume)
+        return self._last_load[1]
