@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from antinode.physics.arrays import Floats
+from antinode.physics.arrays import Bools, Floats
 from antinode.physics.modal.outline import Loop, norm, turn
 
 CORNER_TURN = np.radians(12.5)  # so a regular 28-gon is a polygon, and a 29-gon a circle
@@ -24,12 +24,18 @@ def without_idle_vertices(points: Floats) -> Floats:
     return np.roll(kept, -first[0], axis=0) if len(first) else kept
 
 
-def by_angle_rule(points: Floats) -> Loop:
+def by_angle_rule(points: Floats, fixed: Bools | bool = False) -> Loop:
     """Corners where the polyline turns sharply or a long side ends, and splines between them."""
     sides = np.roll(points, -1, axis=0) - points
     before, after = norm(np.roll(sides, 1, axis=0)), norm(sides)
-    corners = np.abs(turn(np.roll(sides, 1, axis=0), sides)) > CORNER_TURN
+    corners = fixed | (np.abs(turn(np.roll(sides, 1, axis=0), sides)) > CORNER_TURN)
     corners |= np.maximum(before, after) > _LONG_SIDE * np.minimum(before, after)
     # A lone shallow vertex between two corners is a kink: no curve is drawn in two steps.
     corners |= np.roll(corners, 1) & np.roll(corners, -1)
     return Loop.polygon(points) if corners.all() else Loop.through(points, corners)
+
+
+def polyline(points: Floats) -> Loop:
+    """The loop that a closed polyline from a file stands for."""
+    kept = without_idle_vertices(points)
+    return by_angle_rule(kept if len(kept) >= 3 else points)

@@ -1,6 +1,6 @@
 """What every way of making an outline returns: the parts that it found, and what was repaired.
 
-    load_shape("guitar"), load_shape("plate.wkt")     reading.py
+    load_shape("guitar"), load_shape("plate.svg")     reading.py
     polygon(points, holes), cut_hole(outline, hole)   polygons.py
     freehand(stroke)                                  freehand.py
     polar("1 + 0.3 cos(5θ)")                          formula.py
@@ -20,6 +20,10 @@ from antinode.physics.modal.outline import Outline
 class Drawing:
     parts: tuple[Outline, ...]  # separate bodies, the largest first
     repairs: tuple[str, ...] = ()  # a sentence for each
+
+    def noting(self, *repairs: str) -> "Drawing":
+        """With these repairs before its own."""
+        return Drawing(self.parts, (*repairs, *self.repairs))
 
     @property
     def outline(self) -> Outline:

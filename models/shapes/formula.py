@@ -71,5 +71,4 @@ def polar(text: str) -> Drawing:
         gaps = np.abs((angles[:, None] - corners + np.pi) % (2 * np.pi) - np.pi).min(axis=1)
         angles = np.sort(np.concatenate([angles[gaps > angles[1] / 2], corners]))
     points = _plane(angles, np.maximum(_radii(text, angles), floor))
-    drawing = from_loops([Loop.through(points, np.isin(angles, corners))])
-    return Drawing(drawing.parts, (*repairs, *drawing.repairs))
+    return from_loops([Loop.through(points, np.isin(angles, corners))]).noting(*repairs)

@@ -112,5 +112,5 @@ def freehand(stroke: ArrayLike) -> Drawing:
         marks = np.zeros(len(runs[0]), bool)
     knots = np.vstack(runs)
     distinct = norm(knots - np.roll(knots, 1, axis=0)) > 1e-3 * step
-    drawing = from_loops([Loop.through(checked_points(knots[distinct]), marks[distinct])])
-    return Drawing(drawing.parts, repairs + drawing.repairs)
+    loop = Loop.through(checked_points(knots[distinct]), marks[distinct])
+    return from_loops([loop]).noting(*repairs)

@@ -1,13 +1,14 @@
 """Outlines from points: checked, repaired where they cross themselves, and with holes cut."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from antinode.models.shapes.corners import by_angle_rule, without_idle_vertices
+from antinode.models.shapes.corners import polyline, without_idle_vertices
+from antinode.models.shapes.curves import Curves
 from antinode.models.shapes.drawing import Drawing
 from antinode.physics.arrays import Floats
 from antinode.physics.errors import InputError
@@ -22,13 +23,22 @@ _CRUMB = 1e-9  # of the size squared: smaller parts and holes are rounding error
 _NO_AREA = "The outline has no area: give at least three points that are not in one line."
 
 
-def checked_points(points: ArrayLike) -> Floats:
-    """As an array (points, 2), if they are within the limits."""
-    array = np.asarray(points, dtype=float).reshape(-1, 2)
-    if len(array) > MOST_VERTICES:
+def refuse_many_vertices(count: int) -> None:
+    if count > MOST_VERTICES:
         raise InputError(
-            f"The outline has {len(array)} vertices: simplify it to {MOST_VERTICES} or fewer."
+            f"The outline has {count} vertices: simplify it to {MOST_VERTICES} or fewer."
         )
+
+
+def refuse_many_loops(count: int) -> None:
+    if count > MOST_LOOPS:
+        raise InputError(f"The outline has {count} loops: simplify it to {MOST_LOOPS} or fewer.")
+
+
+def checked_points(points: ArrayLike, counted: int | None = None) -> Floats:
+    """As an array (points, 2), if they are within the limits. Only `counted` are the user's own."""
+    array = np.asarray(points, dtype=float).reshape(-1, 2)
+    refuse_many_vertices(counted or len(array))
     if not np.isfinite(array).all():
         index = np.flatnonzero(~np.isfinite(array).all(axis=1))[0]
         x, y = array[index]
@@ -45,10 +55,14 @@ def checked_points(points: ArrayLike) -> Floats:
     return array
 
 
-def _refuse_scribbles(geometry: shapely.Geometry) -> None:
+def sides_of(lines: Sequence[Floats]) -> Floats:
+    """(sides, 2, 2): the ends of every side of these polylines."""
+    return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
+
+
+def refuse_scribbles(lines: Sequence[Floats]) -> None:
     """Repair takes time in step with the crossings, which can go as the vertices squared."""
-    rings = [shapely.get_coordinates(r) for r in shapely.get_rings(shapely.get_parts(geometry))]
-    ends = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
+    ends = sides_of(lines)
     sides = shapely.linestrings(ends[(ends[:, 0] != ends[:, 1]).any(axis=1)])
     tree, crossings, batch = shapely.STRtree(sides), 0, 64
     for start in range(0, len(sides), batch):
@@ -63,7 +77,8 @@ def _refuse_scribbles(geometry: shapely.Geometry) -> None:
 def _repaired(geometry: shapely.Geometry) -> tuple[shapely.Geometry, tuple[str, ...]]:
     if geometry.is_valid:
         return geometry, ()
-    _refuse_scribbles(geometry)
+    rings = shapely.get_rings(shapely.get_parts(geometry))
+    refuse_scribbles([shapely.get_coordinates(ring) for ring in rings])
     fault, *place = re.split(r"[\[ ](?=[-\d])|\]", shapely.is_valid_reason(geometry))[:3]
     near = f" near ({float(place[0]):.4g}, {float(place[1]):.4g})" if len(place) == 2 else ""
     if "intersection" in fault:
@@ -73,32 +88,33 @@ def _repaired(geometry: shapely.Geometry) -> tuple[shapely.Geometry, tuple[str, 
     return shapely.make_valid(geometry, method="structure", keep_collapsed=False), (repair,)
 
 
-def _outline(rings: list[Floats], curves: bool) -> Outline:
-    if curves:
-        smooth = Outline(tuple(by_angle_rule(ring) for ring in rings))
-        if smooth.polygon.is_valid:
-            return smooth
-    return Outline(tuple(Loop.polygon(ring) for ring in rings))
+def _straight_sided(points: Floats) -> Loop:
+    return Loop.polygon(without_idle_vertices(points))
+
+
+def from_traced(geometry: shapely.Geometry, trace: Callable[[Floats], Loop]) -> Drawing:
+    """From valid polygons. `trace` makes a loop of a ring's points."""
+    crumb = _CRUMB * np.ptp(np.reshape(geometry.bounds, (2, 2)), axis=0).max() ** 2
+    parts = []
+    for part in shapely.get_parts(geometry):
+        if isinstance(part, shapely.Polygon) and part.area > crumb:
+            rings = [r for r in shapely.get_rings(part) if shapely.Polygon(r).area > crumb]
+            points = [shapely.get_coordinates(ring)[:-1] for ring in rings]
+            outline = Outline(tuple(map(trace, points)))
+            if not outline.polygon.is_valid:  # curves have crossed where the polylines did not
+                outline = Outline(tuple(map(_straight_sided, points)))
+            parts.append(outline)
+    if not parts:
+        raise InputError(_NO_AREA)
+    return Drawing(tuple(sorted(parts, key=lambda part: -part.area)))
 
 
 def from_geometry(geometry: shapely.Geometry, curves: bool = True) -> Drawing:
     """From shapely polygons. With `curves`, the angle rule decides which vertices are corners."""
-    size = np.ptp(checked_points(shapely.get_coordinates(geometry)), axis=0).max()
-    if (loops := len(shapely.get_rings(shapely.get_parts(geometry)))) > MOST_LOOPS:
-        raise InputError(f"The outline has {loops} loops: simplify it to {MOST_LOOPS} or fewer.")
+    checked_points(shapely.get_coordinates(geometry))
+    refuse_many_loops(len(shapely.get_rings(shapely.get_parts(geometry))))
     geometry, repairs = _repaired(geometry)
-    parts = []
-    for part in shapely.get_parts(geometry):
-        if isinstance(part, shapely.Polygon) and part.area > _CRUMB * size**2:
-            rings = [
-                r for r in shapely.get_rings(part) if shapely.Polygon(r).area > _CRUMB * size**2
-            ]
-            points = [without_idle_vertices(shapely.get_coordinates(r)[:-1]) for r in rings]
-            if len(points[0]) >= 3:
-                parts.append(_outline([ring for ring in points if len(ring) >= 3], curves))
-    if not parts:
-        raise InputError(_NO_AREA)
-    return Drawing(tuple(sorted(parts, key=lambda part: -part.area)), repairs)
+    return from_traced(geometry, polyline if curves else _straight_sided).noting(*repairs)
 
 
 def polygon(points: ArrayLike, holes: Sequence[ArrayLike] = (), curves: bool = False) -> Drawing:
@@ -113,7 +129,9 @@ def from_loops(loops: Sequence[Loop]) -> Drawing:
     checked_points(np.vstack([loop.points for loop in loops]))
     if outline.polygon.is_valid and outline.area > _CRUMB * outline.size**2:
         return Drawing((outline,))
-    return from_geometry(outline.polygon)
+    geometry, repairs = _repaired(outline.polygon)
+    curves = Curves([loop.controls for loop in loops])
+    return from_traced(geometry, curves.loop).noting(*repairs)
 
 
 def cut_hole(outline: Outline, hole: Outline) -> Drawing:
@@ -125,5 +143,5 @@ def cut_hole(outline: Outline, hole: Outline) -> Drawing:
         raise InputError("The hole misses the body: draw it inside the outline.")
     if (rest := outline.polygon.difference(cutter)).is_empty:
         raise InputError("The hole would remove the whole body: draw a smaller one.")
-    drawing = from_geometry(rest)
-    return Drawing(drawing.parts, ("The hole crossed an edge, and now opens on to it.",))
+    drawing = from_traced(rest, Curves([loop.controls for loop in (*outline.loops, hole.rim)]).loop)
+    return drawing.noting("The hole crossed an edge, and now opens on to it.")

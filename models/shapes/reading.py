@@ -1,16 +1,16 @@
 """The outline that a built-in's name or a file stands for."""
 
 import re
-from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
+from pkgutil import resolve_name
 
 import numpy as np
 import shapely
 
 from antinode.models.shapes.built_in import BUILT_IN
 from antinode.models.shapes.drawing import Drawing
-from antinode.models.shapes.polygons import MOST_LOOPS, checked_points, from_geometry
+from antinode.models.shapes.polygons import checked_points, from_geometry, refuse_many_loops
 from antinode.models.shapes.table import read_points
 from antinode.physics.arrays import Floats
 from antinode.physics.errors import InputError
@@ -31,8 +31,7 @@ def _text(path: Path) -> str:
 
 def _nested(rings: list[Floats]) -> Drawing:
     """Cut lines: a loop inside one other is a hole, and a loop inside that is a part again."""
-    if len(rings) > MOST_LOOPS:
-        raise InputError(f"It has {len(rings)} loops: simplify it to {MOST_LOOPS} or fewer.")
+    refuse_many_loops(len(rings))
     areas = [shapely.Polygon(checked_points(ring)) for ring in rings]
     if len(areas) > 1 and shapely.is_valid(areas).all():
         return from_geometry(reduce(shapely.symmetric_difference, areas))
@@ -75,7 +74,13 @@ def _read_wkt(path: Path) -> Drawing:
     raise InputError(f"It holds only points: {_WKT_EXAMPLE}.")
 
 
-READERS: dict[str, Callable[[Path], Drawing]] = {".wkt": _read_wkt, ".csv": _read_csv}
+# Suffix: a function from a path to a `Drawing`, as "module:name". Its library loads on first use.
+READERS = {
+    ".svg": "antinode.models.shapes.svg:read_svg",
+    ".dxf": "antinode.models.shapes.dxf:read_dxf",
+    ".wkt": f"{__name__}:_read_wkt",
+    ".csv": f"{__name__}:_read_csv",
+}
 
 
 def load_shape(shape: str | Path) -> Drawing:
@@ -85,13 +90,13 @@ def load_shape(shape: str | Path) -> Drawing:
     path = Path(shape)
     if path.suffix.lower() not in READERS:
         raise InputError(
-            f"{shape} is not a shape: give a {' or '.join(READERS)} file, "
+            f"{shape} is not a shape: give a file ending in {', '.join(READERS)}, "
             f"or one of {', '.join(BUILT_IN)}."
         )
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"It is over {MOST_BYTES // 10**6} MB: simplify the outline.")
-        return READERS[path.suffix.lower()](path)
+        return resolve_name(READERS[path.suffix.lower()])(path)
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         raise InputError(f"Cannot read {path}: {cause}. Check the name and the folder.") from None

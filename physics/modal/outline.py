@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from antinode.physics.arrays import Bools, Floats
+from antinode.physics.arrays import Bools, Floats, Ints
 
 _FLAT_TURN = np.radians(1.0)  # per side of the flattened copy: its area is then right to 5e-5
 _STRAIGHT = 1e-9  # of a segment's length: handles nearer than this to the chord make a line
@@ -36,6 +36,33 @@ def _bezier(controls: Floats, along: Floats) -> Floats:
     return a + t * (3 * (1 - t) * ((1 - t) * (b - a) + t * (c - a)) + t * t * (d - a))
 
 
+def line(starts: Floats, ends: Floats) -> Floats:
+    """(segments, 4, 2): straight segments, from one pair of points or from many."""
+    starts, ends = np.reshape(starts, (-1, 1, 2)), np.reshape(ends, (-1, 1, 2))
+    return np.concatenate([starts + np.arange(3)[:, None] / 3 * (ends - starts), ends], axis=1)
+
+
+def arc(start: float, sweep: float) -> Floats:
+    """(segments, 4, 2): the unit circle from one angle onwards, in radians."""
+    count = max(int(np.ceil(_ARCS_IN_A_CIRCLE * abs(sweep) / (2 * np.pi) - 1e-6)), 1)
+    points = np.exp(1j * (start + sweep * np.arange(count + 1) / count))
+    starts, ends, handle = points[:-1], points[1:], 4j / 3 * np.tan(sweep / count / 4)
+    arcs = np.stack([starts, starts * (1 + handle), ends * (1 - handle), ends], axis=1)
+    return np.stack([arcs.real, arcs.imag], axis=-1)
+
+
+def flattening(controls: Floats) -> tuple[Bools, Ints]:
+    """Which segments are lines, and how many sides each has in a flattened copy."""
+    arms, legs = controls[:, 1:] - controls[:, :1], np.diff(controls, axis=1)
+    length = norm(arms[:, 2])
+    rounding = 8 * np.spacing(np.abs(controls).max())
+    offsets = np.abs(cross(arms[:, :2], arms[:, 2:])).max(axis=1)
+    straight = (offsets < length * (_STRAIGHT * length + rounding)) | ~arms.any(axis=(1, 2))
+    pairs = ((0, 1), (1, 2), (0, 2))  # the last serves where a leg has no length
+    turns = np.max([np.abs(turn(legs[:, a], legs[:, b])) for a, b in pairs], axis=0)
+    return straight, np.where(straight, 1, np.ceil(turns / _FLAT_TURN).clip(2)).astype(int)
+
+
 @dataclass(frozen=True, eq=False)
 class Loop:
     """A closed chain of cubic Bézier segments. A line has its handles on its chord."""
@@ -47,9 +74,7 @@ class Loop:
     def polygon(cls, points: ArrayLike) -> Self:
         """Straight sides between points, each of them a corner."""
         starts = np.asarray(points, dtype=float)
-        sides = np.roll(starts, -1, axis=0) - starts
-        controls = starts[:, None] + np.linspace(0, 1, 4)[:, None] * sides[:, None]
-        return cls(controls, np.ones(len(starts), bool))
+        return cls(line(starts, np.roll(starts, -1, axis=0)), np.ones(len(starts), bool))
 
     @classmethod
     def through(cls, points: ArrayLike, corners: ArrayLike) -> Self:
@@ -75,11 +100,8 @@ class Loop:
 
     @classmethod
     def circle(cls, radius: float, centre: ArrayLike = (0.0, 0.0)) -> Self:
-        step = 2 * np.pi / _ARCS_IN_A_CIRCLE
-        starts = radius * np.exp(1j * step * np.arange(_ARCS_IN_A_CIRCLE))
-        ends, handle = np.roll(starts, -1), 4j / 3 * np.tan(step / 4)
-        arcs = np.stack([starts, starts * (1 + handle), ends * (1 - handle), ends], axis=1)
-        controls = np.stack([arcs.real, arcs.imag], axis=-1) + np.asarray(centre, dtype=float)
+        controls = radius * arc(0, 2 * np.pi) + np.asarray(centre, dtype=float)
+        controls[-1, 3] = controls[0, 0]
         return cls(controls, np.zeros(_ARCS_IN_A_CIRCLE, bool))
 
     @property
@@ -90,19 +112,12 @@ class Loop:
     @cached_property
     def straight(self) -> Bools:
         """Which segments are lines."""
-        arms = self.controls[:, 1:] - self.controls[:, :1]
-        length = norm(arms[:, 2])
-        rounding = 8 * np.spacing(np.abs(self.controls).max())
-        offsets = np.abs(cross(arms[:, :2], arms[:, 2:])).max(axis=1)
-        return offsets < length * (_STRAIGHT * length + rounding)
+        return flattening(self.controls)[0]
 
     @cached_property
     def _stations(self) -> tuple[Floats, Floats, Floats]:
         """Along the closed flattened copy: segment number plus fraction, point, and distance."""
-        legs = np.diff(self.controls, axis=1)
-        pairs = ((0, 1), (1, 2), (0, 2))  # the last serves where a leg has no length
-        turns = np.max([np.abs(turn(legs[:, a], legs[:, b])) for a, b in pairs], axis=0)
-        steps = np.where(self.straight, 1, np.ceil(turns / _FLAT_TURN).clip(2)).astype(int)
+        steps = flattening(self.controls)[1]
         segment = np.repeat(np.arange(len(steps)), steps)
         along = (np.arange(len(segment)) - (np.cumsum(steps) - steps)[segment]) / steps[segment]
         points = np.vstack([_bezier(self.controls[segment], along), self.points[:1]])

@@ -86,7 +86,7 @@ class Skin:
         shaders.AddFragmentShaderReplacement("//VTK::Color::Dec", True, declared, False)
         shaders.AddFragmentShaderReplacement("//VTK::Color::Impl", True, _COLOUR, False)
         self._uniforms = shaders.GetFragmentCustomUniforms()
-        self._uniforms.SetUniformf("pen", studio.renderer.GetRenderWindow().GetDPI() / 110)
+        self._uniforms.SetUniformf("pen", max(studio.renderer.GetRenderWindow().GetDPI(), 72) / 110)
         self.show_mallet(None, 0)
 
     def deform(self, state: Floats, height: float, strongest: float) -> None:
