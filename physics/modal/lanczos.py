@@ -54,9 +54,13 @@ def _iterate(
         vectors[start:end] = block
         image = apply(block)
         projected[start:end, recent:end] = overlap = image @ vectors[recent:end].T
-        block, triangle = _orthonormal(image - overlap @ vectors[recent:end], vectors[:end])
+        rest = image - overlap @ vectors[recent:end]
+        block, triangle = _orthonormal(rest, vectors[:end])
         recent, scale = start, max(scale, np.abs(overlap).max())
         if np.abs(triangle.diagonal()).min() < 1e-10 * scale:  # what is left is mostly rounding
+            # Rounding reaches only the rows that the operator moves, and they may all be used up.
+            rest += 1e-14 * scale * random.standard_normal(rest.shape)
+            block, triangle = _orthonormal(rest, vectors[:end])
             block, _ = _orthonormal(block, vectors[:end])
         full = end + width > room
         if end < next_look and not full:
