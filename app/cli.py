@@ -12,6 +12,7 @@ from antinode.physics.errors import AntinodeError
 # Name: "module:function" under antinode.app.commands. A module loads when its command is run.
 COMMANDS = {
     "piano": "piano:piano",
+    "open": "setups:open_setup",
     "play": "piano:play",
     "render": "piano:render",
     "note": "piano:note",

@@ -39,6 +39,18 @@ class Hands:
         for hand in self._hands:
             hand.let_go()
 
+    def tell_pedals(self, listener: Instrument) -> None:
+        """Bring a newcomer up to date."""
+        for pedal in filter(self.depth, Pedal):
+            listener.pedal(pedal, self.depth(pedal))
+
+    def tell_let_go(self, listener: Instrument) -> None:
+        """Leave nothing held for a listener that is about to stop listening."""
+        for key in self.keys:
+            listener.note_off(key)
+        for pedal in filter(self.depth, Pedal):
+            listener.pedal(pedal, 0.0)
+
 
 class Hand:
     """The mouse, the computer's keys or a MIDI port. Any thread may play it."""
@@ -69,9 +81,14 @@ class Hand:
                 for listener in self._hands.listeners():
                     listener.pedal(pedal, depth)
 
+    def lift_keys(self) -> None:
+        for key in self._hands.keys:
+            self.note_off(key)
+
+    def lift_pedals(self) -> None:
+        for pedal in Pedal:
+            self.pedal(pedal, 0.0)
+
     def let_go(self) -> None:
-        with self._hands.lock:
-            for key in list(self.keys):
-                self.note_off(key)
-            for pedal in Pedal:
-                self.pedal(pedal, 0.0)
+        self.lift_keys()
+        self.lift_pedals()

@@ -7,11 +7,12 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from antinode.app.system_libraries import require_desktop
+from antinode.app.system_libraries import require_desktop, require_opengl
 
 if TYPE_CHECKING:
     from antinode.app.sound_output import SoundOutput
 
+_SIGNALLED = 128  # added to a signal's number, as a shell does for the exit status
 _SIZE = (1440, 900)  # pixels, or as much of that as the screen has
 
 
@@ -24,7 +25,7 @@ def launch(
 ) -> int:
     """Run the window until it is closed. `opened` gets the room once that can be played."""
     require_desktop()
-    from PySide6.QtCore import QSize
+    from PySide6.QtCore import QSize, QTimer
     from PySide6.QtWidgets import QApplication
 
     from antinode.app.style import apply_theme
@@ -36,6 +37,7 @@ def launch(
         return SoundOutput(device, rate, latency)
 
     application = QApplication(["antinode"])
+    require_opengl()
     apply_theme(application)
     window = Window(open_output)
     failures: list[Exception] = []
@@ -44,12 +46,20 @@ def launch(
     window.resize(QSize(*_SIZE).boundedTo(window.screen().availableSize()))
     window.enter(room, opened)
     window.show()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+    status = 0
+
+    def interrupt(number: int, _frame: object) -> None:
+        nonlocal status
+        status = _SIGNALLED + number
+        QTimer.singleShot(0, application.closeAllWindows)  # not in the middle of a picture
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
     application.exec()
     if failures:
         raise failures[0]
     if threading.active_count() > 1:
         # A compilation cannot be interrupted, and would crash an interpreter that is shutting down.
         sys.stdout.flush()
-        os._exit(0)
-    return 0
+        os._exit(status)
+    return status

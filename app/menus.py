@@ -1,14 +1,15 @@
-"""The window's menu bar."""
+"""The window's menu bar. Menus whose entries come and go are filled as they open."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFormLayout, QMenu
 
 from antinode.app.shortcuts import PLAYING, SHORTCUTS
-from antinode.app.widgets.controls import label
+from antinode.app.widgets.controls import add_action, label
 from antinode.physics.errors import AntinodeError
 
 if TYPE_CHECKING:
@@ -17,70 +18,89 @@ if TYPE_CHECKING:
 _LATENCIES = (0.005, 0.01, 0.04, 0.08, 0.16)  # s, offered beside the default
 
 
-def _add(
-    menu: QMenu, text: str, chosen: Callable[[], object], ticked: bool | None = None
-) -> QAction:
-    action = menu.addAction(text.replace("&", "&&"))
-    action.setShortcut(SHORTCUTS.get(text.rstrip("…"), ""))
-    action.setCheckable(ticked is not None)
-    action.setChecked(bool(ticked))
-    action.triggered.connect(lambda: chosen())
-    return action
-
-
 def add_menus(window: "Window") -> QAction:
     """Returns the switch for note names."""
-    bar = window.menuBar()
+    bar, documents = window.menuBar(), window.documents
     files = bar.addMenu("&File")
-    _add(files, "Open…", window.ask_for_file)
-    _add(files, "Play the demo", lambda: window.enter("piano", lambda room: room.play_demo()))
+    add_action(files, "Open…", documents.ask_to_open)
+    add_action(files, "Play the demo", lambda: window.enter("piano", lambda r: r.play_demo()))
+    _add_changing(files, "Recover a drawing", partial(_fill_unsaved, window), "None is unsaved")
     files.addSeparator()
-    _add(files, "Quit", window.close)
+    add_action(files, "Save setup…", documents.ask_to_save_setup)
+    _add_changing(files, "Export", partial(_fill_exports, window), "The room is still loading")
+    add_action(files, "Show recordings", window.recorder.show_folder)
+    files.addSeparator()
+    add_action(files, "Quit", window.close)
     sound = bar.addMenu("&Sound")
-    for title, fill in (("Output", _fill_outputs), ("Latency", _fill_latencies)):
-        menu = sound.addMenu(title)
-        menu.setObjectName(title)
-        menu.aboutToShow.connect(partial(fill, menu, window))
-    names = _add(bar.addMenu("&View"), "Note names", lambda: None, ticked=False)
-    _add(bar.addMenu("&Help"), "Keys and mouse", lambda: _show_shortcuts(window))
+    _add_changing(sound, "Output", partial(_fill_outputs, window), "Still loading")
+    _add_changing(sound, "Latency", partial(_fill_latencies, window), "Still loading")
+    sound.addSeparator()
+    _add_changing(sound, "MIDI keyboard", window.midi.fill_ports)
+    _add_changing(sound, "Velocity curve", window.midi.fill_curves)
+    names = add_action(bar.addMenu("&View"), "Note names", lambda: None, ticked=False)
+    add_action(bar.addMenu("&Help"), "Keys and mouse", lambda: _show_shortcuts(window))
     return names
 
 
-def _fill_outputs(menu: QMenu, window: "Window") -> None:
+def _add_changing(parent: QMenu, title: str, fill: Callable[[QMenu], None], none: str = "") -> None:
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+        if menu.isEmpty():
+            menu.addAction(none).setEnabled(False)
+
+    menu = parent.addMenu(title)
+    menu.setObjectName(title)
+    menu.aboutToShow.connect(refill)
+
+
+def _fill_unsaved(window: "Window", menu: QMenu) -> None:
+    unsaved = window.documents.unsaved
+    for path in unsaved.earlier():
+        add_action(menu, unsaved.title(path), partial(window.documents.recover, path))
+
+
+def _fill_exports(window: "Window", menu: QMenu) -> None:
+    for export in window.documents.exports():
+        add_action(menu, f"{export.title}…", partial(window.documents.ask_to_export, export))
+
+
+def _fill_outputs(window: "Window", menu: QMenu) -> None:
+    if not (sound := window.output):
+        return
     from antinode.physics.engine.sound_card import outputs
 
-    def choose(name: str) -> None:
-        if window.output:
-            window.output.choose(name)
-            window.reopen_output()
+    def change(how: Callable[[], None]) -> None:
+        how()
+        window.reopen_output()
 
-    menu.clear()
-    current = window.output.output if window.output else None
     try:
         for output in outputs():
-            _add(menu, output.name, partial(choose, output.name), ticked=output == current)
+            choose = partial(change, partial(sound.choose, output.name))
+            add_action(menu, output.name, choose, output == sound.output and not sound.silent)
     except AntinodeError as error:
         menu.addAction(str(error)).setEnabled(False)
-    if menu.isEmpty():
-        menu.addAction("No sound card was found").setEnabled(False)
+    menu.addSeparator()
+    add_action(menu, "Look for sound cards again", partial(change, sound.look_again))
 
 
-def _fill_latencies(menu: QMenu, window: "Window") -> None:
+def _fill_latencies(window: "Window", menu: QMenu) -> None:
+    if not (sound := window.output):
+        return
     from antinode.physics.engine.sound_card import DEFAULT_LATENCY
 
     def choose(seconds: float) -> None:
-        if window.output:
-            window.output.latency = seconds
-            window.reopen_output()
+        sound.latency = seconds
+        window.reopen_output()
 
-    menu.clear()
-    current = window.output.latency if window.output else DEFAULT_LATENCY
-    for seconds in sorted({*_LATENCIES, DEFAULT_LATENCY, current}):
-        _add(menu, f"{seconds * 1000:g} ms", partial(choose, seconds), ticked=seconds == current)
+    for seconds in sorted({*_LATENCIES, DEFAULT_LATENCY, sound.latency}):
+        title = f"{seconds * 1000:g} ms"
+        add_action(menu, title, partial(choose, seconds), ticked=seconds == sound.latency)
 
 
 def _show_shortcuts(window: "Window") -> None:
     dialog = QDialog(window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Keys and mouse")
     form = QFormLayout(dialog)
     form.setHorizontalSpacing(24)

@@ -22,7 +22,7 @@ class Export:
 
     title: str
     suffixes: tuple[str, ...]
-    write: Callable[[Path], object]
+    write: Callable[[Path], object]  # False means that the user cancelled
 
 
 class Room(QWidget):
@@ -33,6 +33,8 @@ class Room(QWidget):
     pressed = Signal(int, int)
     """The key and velocity of a key clicked in the room. It comes back through `note_on`."""
     released = Signal(int)
+    pedal_clicked = Signal(object)
+    """The `Pedal` that was clicked in the room, for the window to latch or let up."""
 
     viewport: "Viewport | None" = None
     """The source of the room's pictures, and of the camera in its setups."""
@@ -67,12 +69,25 @@ class Room(QWidget):
         """The keys that the small keyboard should light, besides those that the user holds."""
         return set()
 
+    def pedal_depths(self) -> dict[Pedal, float]:
+        """Of the pedals that the instrument has, as they are drawn."""
+        return {}
+
+    def under_load(self, load: float) -> str:
+        """Told twice a second what share of real time the sound takes. Says what it has shed."""
+        return ""
+
     def show_note_names(self, shown: bool) -> None:
         """Told before every picture."""
 
     def open_file(self, path: Path) -> None:
         """Open a file with one of the suffixes on this room's `Door`, or raise AntinodeError."""
         raise NotImplementedError
+
+    @property
+    def hand_drawn(self) -> bool:
+        """It holds an outline that is neither built in nor from a file."""
+        return False
 
     def setup(self) -> "Setup":
         """The room as it stands. Asked every few seconds, to keep an unsaved drawing safe."""

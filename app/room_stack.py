@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _STAGES = (
     "Loading",
     "Building the instrument",
-    "Compiling its physics for this computer. The first start takes half a minute.",
+    "Compiling its physics for this computer. The first start takes about a minute.",
 )
 
 
@@ -58,8 +58,8 @@ class RoomStack(QStackedWidget):
         return self.rooms[self.wanted] if self.wanted in self._connected else None
 
     @property
-    def connected(self) -> list[Room]:
-        return [self.rooms[name] for name in self._connected]
+    def connected(self) -> dict[str, Room]:
+        return {name: self.rooms[name] for name in self._connected}
 
     @property
     def busy(self) -> bool:

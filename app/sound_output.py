@@ -1,6 +1,8 @@
 """Keeps an engine running: on a sound card when there is one, and silently when there is not."""
 
-from antinode.physics.engine.engine import DEFAULT_RATE, Engine
+from contextlib import suppress
+
+from antinode.physics.engine.engine import DEFAULT_RATE, Engine, check_rate
 from antinode.physics.engine.silent_clock import SilentClock
 from antinode.physics.engine.sound_card import (
     NoSoundCard,
@@ -8,7 +10,9 @@ from antinode.physics.engine.sound_card import (
     SoundCard,
     check_latency,
     find_output,
+    look_again,
 )
+from antinode.physics.errors import InputError
 
 
 class SoundOutput:
@@ -20,7 +24,7 @@ class SoundOutput:
         self.latency = check_latency(latency)
         self.output: Output | None = None
         self.why_silent = ""
-        self._rate = rate
+        self._rate = None if rate is None else check_rate(rate)
         self._player: SoundCard | SilentClock | None = None
         self.choose(device)
 
@@ -30,6 +34,21 @@ class SoundOutput:
             self.output = find_output(device)
         except NoSoundCard as error:
             self.output, self.why_silent = None, str(error)
+
+    def look_again(self) -> None:
+        """Stop, and find the cards that there are now. The one in use stays the choice."""
+        self.close()
+        with suppress(NoSoundCard):
+            look_again()
+        try:
+            self.choose(self.output.name if self.output else "")
+        except InputError:
+            self.choose("")
+
+    @property
+    def load(self) -> float:
+        """The share of real time that the sound takes; 0 while there is none to break up."""
+        return self._player.load if isinstance(self._player, SoundCard) else 0.0
 
     @property
     def rate(self) -> int:
@@ -48,7 +67,7 @@ class SoundOutput:
     def status(self, engine: Engine) -> str:
         """A line on the device. If it has been lost, a silent clock takes over."""
         if isinstance(self._player, SoundCard) and not self._player.active:
-            self.why_silent = f"{self._player.output.name} has gone. Pick an output under Sound."
+            self.why_silent = f"{self._player.output.name} has gone. See Sound > Output."
             self.output = None
             self.play(engine)
         if not isinstance(card := self._player, SoundCard):

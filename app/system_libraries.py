@@ -20,6 +20,7 @@ WINDOW_LIBRARIES = {
     "libxcb-keysyms.so.1": "libxcb-keysyms1",
     "libxcb-shape.so.0": "libxcb-shape0",
 }
+_OPENGL = (3, 2)  # the oldest that VTK draws with
 
 
 def missing_packages(libraries: Mapping[str, str]) -> list[str]:
@@ -32,6 +33,33 @@ def missing_packages(libraries: Mapping[str, str]) -> list[str]:
     return missing
 
 
+def _display_answers() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    failed = xcb.xcb_connection_has_error(connection)
+    xcb.xcb_disconnect(connection)
+    return not failed
+
+
+def require_opengl() -> None:
+    """Call it once there is a QApplication."""
+    from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
+
+    wanted, context = QSurfaceFormat(), QOpenGLContext()
+    wanted.setVersion(*_OPENGL)
+    wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    context.setFormat(wanted)
+    found = context.format() if context.create() else None
+    if found is None or (found.majorVersion(), found.minorVersion()) < _OPENGL:
+        remedy = "Update the graphics driver."
+        if sys.platform == "linux":
+            remedy = (
+                "Use a display with GLX, and run: sudo apt install libgl1-mesa-dri libglx-mesa0"
+            )
+        raise AntinodeError(f"The window needs OpenGL 3.2, which was not found. {remedy}")
+
+
 def require_desktop() -> None:
     if sys.platform != "linux":
         return
@@ -42,5 +70,10 @@ def require_desktop() -> None:
         raise AntinodeError(
             "There is no display for the window: DISPLAY is not set. Run it on a desktop, or use "
             "antinode render or antinode screenshot, which need none."
+        )
+    if not _display_answers():
+        display = os.environ["DISPLAY"]
+        raise AntinodeError(
+            f"The display {display} cannot be opened. Check DISPLAY and XAUTHORITY."
         )
     os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # VTK draws through X11, also under Wayland

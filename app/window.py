@@ -7,26 +7,27 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QSizePolicy, QTabBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QTabBar
 
-from antinode.app.computer_keys import ComputerKeys
-from antinode.app.hands import Hands
+from antinode.app.documents import Documents
+from antinode.app.hands import Hands, Instrument
 from antinode.app.key_filter import KeyFilter
 from antinode.app.menus import add_menus
+from antinode.app.midi_menu import MidiMenu
+from antinode.app.playing_strip import PlayingStrip
+from antinode.app.recorder import Recorder
 from antinode.app.room import Room
 from antinode.app.room_stack import Door, RoomStack
 from antinode.app.widgets.controls import (
     button,
     column,
-    complain,
+    complaints,
     label,
     row,
     set_tone,
     slider,
     toggle,
 )
-from antinode.app.widgets.keyboard import Keyboard
-from antinode.physics.errors import AntinodeError, InputError
 
 if TYPE_CHECKING:
     from antinode.app.sound_output import SoundOutput
@@ -57,9 +58,13 @@ class Window(QMainWindow):
         self._playing: Engine | None = None
         self.stack = RoomStack(ROOMS, self._make_engine)
         self.stack.built.connect(self._welcome)
-        self.hands = Hands(lambda: [self.room] if self.room else [])
-        self._mouse = self.hands.add()
-        self.keys = ComputerKeys(self.hands.add())
+        self.hands = Hands(self._listeners)
+        self.strip = PlayingStrip(self.hands)
+        self.keys, self.keyboard = self.strip.keys, self.strip.keyboard
+        self.midi = MidiMenu(self.hands, self._played_directly, self)
+        self.recorder = Recorder(self.hands, lambda: self.stack.engine)
+        self.recorder.message.connect(self.tell)
+        self.documents = Documents(self, ROOMS)
         self._key_filter = KeyFilter(self.keys, self)
         self._lay_out()
         self.note_names = add_menus(self)
@@ -79,25 +84,18 @@ class Window(QMainWindow):
         self.volume.setFixedWidth(110)
         self.mute = toggle("Mute", "Mute", lambda _: self._set_volume(), "Mute")
         self.panic = button("All notes off", "Stop every sound", self.silence, "All notes off")
-        header = row(self.tabs, None, label("Volume", "muted"), self.volume, self.mute, self.panic)
-        header.setContentsMargins(4, 0, 8, 0)
-
-        self.keyboard = Keyboard()
-        self.keyboard.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.keyboard.pressed.connect(self._mouse.note_on)
-        self.keyboard.released.connect(self._mouse.note_off)
-        tip = "How hard typed keys are struck"
-        self.touch = slider(1, 127, self.keys.velocity, tip, self._set_touch)
-        octave = row(
-            button("◂ Z", "Typed keys an octave down", lambda: self.keys.shift(-1)),
-            label("Octave", "muted"),
-            button("X ▸", "Typed keys an octave up", lambda: self.keys.shift(1)),
+        header = row(
+            self.tabs,
+            None,
+            label("Volume", "muted"),
+            self.volume,
+            self.mute,
+            self.panic,
+            self.recorder,
         )
-        typed = column(octave, row(label("Touch", "muted"), self.touch))
-        typed.setFixedWidth(typed.sizeHint().width())
+        header.setContentsMargins(4, 0, 8, 0)
         self.stack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        footer = row(typed, self.keyboard, margin=4)
-        self.setCentralWidget(column(header, self.stack, footer, spacing=0))
+        self.setCentralWidget(column(header, self.stack, self.strip, spacing=0))
         self.status = label(tone="muted")
         self.statusBar().addPermanentWidget(self.status)
         self.statusBar().setSizeGripEnabled(False)
@@ -109,36 +107,23 @@ class Window(QMainWindow):
 
     def enter(self, name: str, errand: Callable[[Any], object] | None = None) -> None:
         """Show a room, and hand it to `errand` when it is ready."""
-        if name != self.stack.wanted:
-            self.keys.release_all()
-        self.stack.enter(name, errand)
+        with self.hands.lock:
+            if name != self.stack.wanted:
+                self._let_go()
+            self.stack.enter(name, errand)
         self.tabs.setCurrentIndex(list(ROOMS).index(name))
 
     def open_file(self, path: Path) -> None:
-        """In the room on show if that can open it, or else in the first that can."""
-        able = [name for name, door in ROOMS.items() if path.suffix.lower() in door.suffixes]
-        if not able:
-            complain(self, InputError(f"Cannot open {path.name}: choose one of {_patterns()}."))
-            return
+        self.documents.open(path)
 
-        def open_there(room: Room) -> None:
-            try:
-                room.open_file(path)
-            except AntinodeError as error:
-                complain(self, error)
-
-        self.enter(self.stack.wanted if self.stack.wanted in able else able[0], open_there)
-
-    def ask_for_file(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Open", "", f"Scores, outlines ({_patterns()})")
-        if name:
-            self.open_file(Path(name))
+    def tell(self, text: str) -> None:
+        self.statusBar().showMessage(text, _MESSAGE)
 
     def silence(self) -> None:
-        self.keys.release_all()
+        self._let_go()
         if self.stack.engine:
             self.stack.engine.silence()
-            for room in self.stack.connected:
+            for room in self.stack.connected.values():
                 room.silenced()
 
     def reopen_output(self) -> None:
@@ -147,8 +132,10 @@ class Window(QMainWindow):
             self.output.close()
             self._playing = None
             if self.output.rate != self.stack.engine.rate:
-                self.keys.release_all()
-                self.stack.replace_engine()
+                self.recorder.stop()
+                with self.hands.lock:
+                    self._let_go()
+                    self.stack.replace_engine()
 
     def advance(self) -> None:
         now = time.monotonic()
@@ -166,14 +153,34 @@ class Window(QMainWindow):
                 self.output.play(engine)
             if now - self._last_status > _STATUS / 1000:
                 self._last_status = now
-                self.status.setText(self.output.status(engine))
-                set_tone(self.status, "warning" if self.output.silent else "muted")
+                self._look_round(self.output, engine)
         if room := self.room:
-            room.advance(seconds)
             names = self.note_names.isChecked()
             room.show_note_names(names)
-            down = room.keys_down() | self.hands.keys
-            self.keyboard.show_state(down, self.keys.labels, names)
+            with complaints(self):
+                room.advance(seconds)
+            self.strip.follow(room, names)
+
+    def _look_round(self, output: "SoundOutput", engine: "Engine") -> None:
+        """All that needs seeing to, though not for every picture."""
+        self.recorder.keep_up()
+        self.documents.keep_drawings()
+        self.midi.input.poll()
+        device = output.status(engine)
+        shed = [room.under_load(output.load) for room in self.stack.connected.values()]
+        keyboard = self.midi.input.port and f"MIDI: {self.midi.input.port}"
+        self.status.setText("  ·  ".join(filter(None, [*shed, keyboard, device])))
+        set_tone(self.status, "warning" if output.silent or any(shed) else "muted")
+
+    def _listeners(self) -> list[Instrument]:
+        return [listener for listener in (self.room, self.recorder.take) if listener]
+
+    def _played_directly(self) -> bool:
+        return bool(self.room and self.room.played_from_any_thread)
+
+    def _let_go(self) -> None:
+        self.keys.release_all()
+        self.hands.let_go()
 
     def _make_engine(self) -> "Engine":
         from antinode.physics.engine.engine import Engine
@@ -182,18 +189,18 @@ class Window(QMainWindow):
         return Engine(self.output.rate)
 
     def _welcome(self, room: Room) -> None:
-        room.message.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE))
-        room.pressed.connect(self._mouse.note_on)
-        room.released.connect(self._mouse.note_off)
+        room.message.connect(self.tell)
+        room.pressed.connect(self.strip.mouse.note_on)
+        room.released.connect(self.strip.mouse.note_off)
+        room.pedal_clicked.connect(self.strip.latch)
+        if len(self.stack.rooms) == 1 and self.documents.unsaved.any_recent():
+            self.tell("A drawing was left unsaved. File > Recover a drawing brings it back.")
 
     def _set_volume(self) -> None:
         decibels = self.volume.value()
         self.volume.setToolTip(f"Volume: {decibels:+d} dB")
         if self.stack.engine:
             self.stack.engine.set_volume(0 if self.mute.isChecked() else 10 ** (decibels / 20))
-
-    def _set_touch(self, velocity: int) -> None:
-        self.keys.velocity = velocity
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -207,10 +214,9 @@ class Window(QMainWindow):
         self.timer.stop()
         if application := QApplication.instance():
             application.removeEventFilter(self._key_filter)
+        self.midi.input.close()
+        self.recorder.stop()
+        self.documents.keep_drawings()
         if self.output:
             self.output.close()
         self.stack.shut()
-
-
-def _patterns() -> str:
-    return " ".join(dict.fromkeys(f"*{s}" for door in ROOMS.values() for s in door.suffixes))

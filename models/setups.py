@@ -17,6 +17,7 @@ from antinode.physics.modal.outline import Loop, Outline
 VERSION = 1
 LARGEST_SETUP = 50_000_000  # bytes: some 250,000 segments of outline
 _VERSION_KEY = "antinode_setup"
+_CAMERA_NUMBERS = ("azimuth", "elevation", "width", "height")
 _ROW_OF_NUMBERS = re.compile(r"\[\n[-+0-9.e,\s]+\]")
 
 Declared = TypeVar("Declared", bound=Parameters)
@@ -46,6 +47,20 @@ class Setup:
         if not isinstance(value, kind) or (choices and value not in choices):
             raise InputError(f"The option {name} cannot be {value}. Correct or remove it.")
         return value
+
+    def checked_camera(self) -> dict[str, Any]:
+        """The fields of a camera's pose."""
+        try:
+            x, y, z = map(float, self.camera["focus"])
+            rest = {name: float(self.camera[name]) for name in _CAMERA_NUMBERS}
+            if (
+                np.isfinite([x, y, z, *rest.values()]).all()
+                and min(rest["width"], rest["height"]) > 0
+            ):
+                return {"focus": (x, y, z), **rest}
+        except (KeyError, TypeError, ValueError, OverflowError):
+            pass
+        raise InputError("Its camera is damaged. Correct or remove it.")
 
 
 def write_setup(path: Path, setup: Setup) -> None:

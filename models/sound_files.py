@@ -8,11 +8,11 @@ from antinode.physics.arrays import Floats
 from antinode.physics.errors import AntinodeError, InputError
 
 SOUND_FORMATS = {".wav": "FLOAT", ".flac": "PCM_24"}
-_LARGEST_WAV = 4.2e9  # bytes: its header counts in 32 bits, and a piece may ring on past its end
+LARGEST_WAV = 4.2e9  # bytes: its header counts in 32 bits, and a piece may ring on past its end
 
 
 def check_length(path: Path, seconds: float, rate: int) -> None:
-    if path.suffix.lower() == ".wav" and seconds * rate * 2 * 4 > _LARGEST_WAV:
+    if path.suffix.lower() == ".wav" and seconds * rate * 2 * 4 > LARGEST_WAV:
         raise InputError(f"Cannot write {path}: a WAV file holds only 4 GB. Write FLAC instead.")
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QToolButton, QVBoxLayout
 
 from antinode.app.background import Background
+from antinode.app.piano.exports import exports
 from antinode.app.piano.score_bar import ScoreBar
 from antinode.app.piano.slow_panel import SlowPanel
 from antinode.app.piano.view import PianoView
-from antinode.app.room import Room
+from antinode.app.room import Export, Room
 from antinode.app.widgets.controls import column, row, toggle
 from antinode.models.notes import Pedal
 from antinode.models.piano.demo import demo_score
@@ -23,6 +24,7 @@ from antinode.models.piano.ribbons import Ribbons
 from antinode.models.piano.score import Score, read_score
 from antinode.models.setups import Setup
 from antinode.physics.engine.engine import Engine
+from antinode.physics.piano.action.action import Action
 from antinode.physics.piano.scale import ALL_KEYS, LOWEST_KEY
 from antinode.physics.piano.source import Edition, PianoSource
 
@@ -43,10 +45,11 @@ class PianoRoom(Room):
         self.parameters = PianoParameters()
         self._designer = Background()
         self._score_waiting: Score | None = None  # for the piano that it is to be played on
-        self._down: set[int] = set()
+        self._live = Action().pose(0)
         self.viewport = self.view = PianoView()
         self.view.key_pressed.connect(self.pressed)
         self.view.key_released.connect(self.released)
+        self.view.pedal_clicked.connect(self.pedal_clicked)
         self.score_bar, self.slow = ScoreBar(), SlowPanel()
         self.score_bar.demo_wanted.connect(self.play_demo)
         self.slow.hide()
@@ -123,8 +126,8 @@ class PianoRoom(Room):
             self.play(score)
         if self.view.filming:
             return
-        pose, strings = self.player.pose(), self.ribbons.advance(seconds)
-        self._down = set((np.flatnonzero(pose.depth > _LIT) + LOWEST_KEY).tolist())
+        pose = self._live = self.player.pose()
+        strings = self.ribbons.advance(seconds)
         key, speed = self.player.last_strike
         timeline = self.slow.advance(seconds) if self.slow.isVisibleTo(self) else None
         if timeline:
@@ -134,10 +137,15 @@ class PianoRoom(Room):
             self.laboratory.advance(seconds, self.player.engine.rate, key, speed, timeline)
         self.score_bar.follow()
         self.view.choose(key)
-        self.view.show_moment(pose, strings, seconds)
+        self.view.show_moment(pose, strings)
+        self.view.draw(seconds)
 
     def keys_down(self) -> set[int]:
-        return self._down
+        return set((np.flatnonzero(self._live.depth > _LIT) + LOWEST_KEY).tolist())
+
+    def pedal_depths(self) -> dict[Pedal, float]:
+        pose = self._live
+        return dict(zip(Pedal, (pose.una_corda, pose.sostenuto, pose.pedal), strict=True))
 
     def show_note_names(self, shown: bool) -> None:
         self.view.show_note_names(shown)
@@ -162,6 +170,9 @@ class PianoRoom(Room):
         self.player.last_strike = key, self.player.last_strike[1]
         self.view.choose(key)
         self.view.show_camera(view, glide=False)
+
+    def exports(self) -> list[Export]:
+        return exports(self)
 
     def silenced(self) -> None:
         self.player.silenced()

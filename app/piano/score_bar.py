@@ -3,16 +3,12 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
-from antinode.app.widgets.controls import button, label, line, slider
+from antinode.app.widgets.controls import button, clock_time, label, line, retitle, slider
 from antinode.models.piano.player import Player
 
 SPEEDS = (0.25, 0.5, 0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0)
 _TENTHS = 10  # steps of the slider in a second
 _HINT = "Click a key, type A to K, or drop a MIDI file here"
-
-
-def clock_time(seconds: float) -> str:
-    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
 class ScoreBar(QWidget):
@@ -38,7 +34,7 @@ class ScoreBar(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 4, 8, 0)
         for part in (self.play, self.title, self.position, self.time, self.speed):
-            layout.addWidget(part, {self.title: 1, self.position: 3}.get(part, 0))
+            layout.addWidget(part, {self.title: 2, self.position: 3}.get(part, 0))
 
     def follow(self) -> None:
         player, score = self.player, self.player.score
@@ -46,10 +42,7 @@ class ScoreBar(QWidget):
             part.setVisible(score is not None)
         if score is None:
             return
-        if (text := "Pause" if player.playing else "Play") != self.play.text():
-            shortcut = self.play.shortcut()
-            self.play.setText(text)  # which drops the shortcut
-            self.play.setShortcut(shortcut)
+        retitle(self.play, "Pause" if player.playing else "Play")
         self.title.setText(score.name)
         if not self.position.isSliderDown():
             with QSignalBlocker(self.position):

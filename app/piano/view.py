@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 from antinode.app.viewport import Viewport
 from antinode.app.widgets.controls import row, shift_held, toggle
 from antinode.app.widgets.option_menu import OptionMenu
-from antinode.models.notes import SILENT, touch_velocity
+from antinode.models.notes import SILENT, Pedal, touch_velocity
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action.action import ActionPose
 from antinode.physics.piano.scale import Scale
@@ -21,6 +21,7 @@ from antinode.scene.studio import Quality, pick_quality
 
 _EXAGGERATIONS = (1, 5, 10, 20, 40, 100)
 _USUAL_EXAGGERATION = 20
+_PEDALS = {"una corda": Pedal.SOFT, "sostenuto": Pedal.SOSTENUTO, "sustain": Pedal.SUSTAIN}
 _SHORT_TITLES = {"cutaway": "Action", "string": "One string"}
 
 
@@ -29,6 +30,7 @@ class PianoView(Viewport):
 
     key_pressed = Signal(int, int)
     key_released = Signal(int)
+    pedal_clicked = Signal(object)
 
     scene: PianoScene
 
@@ -95,13 +97,12 @@ class PianoView(Viewport):
         if shown != self.scene.note_names:
             self.scene.set_note_names(shown)
 
-    def show_moment(self, pose: ActionPose, strings: Mapping[int, Floats], seconds: float) -> None:
+    def show_moment(self, pose: ActionPose, strings: Mapping[int, Floats]) -> None:
         usual = 1 if self.name == "cutaway" else _USUAL_EXAGGERATION  # there felt meets string
         self.scene.show(pose)
         self.scene.show_ribbons(strings, self.options.values["exaggeration"] or usual)
         if self.scene.take_change():
             self.invalidate()
-        self.draw(seconds)
 
     def _choose_camera(self, name: str, _checked: bool = True) -> None:
         self.show_camera(name)
@@ -137,6 +138,6 @@ class PianoView(Viewport):
             self.key_pressed.emit(touch.key, velocity)
 
     def _hover(self, ray: Ray | None) -> None:
-        over_key = ray is not None and self.built and self.scene.pick(ray) is not None
+        over_key = ray is not None and self.built and bool(self.scene.pick(ray))
         shape = Qt.CursorShape
         self.plotter.setCursor(shape.PointingHandCursor if over_key else shape.OpenHandCursor)

@@ -1,12 +1,16 @@
 """Labels, buttons, rows and folding sections in the house style."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
+    QFileDialog,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QMessageBox,
     QScrollArea,
     QSizePolicy,
@@ -17,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from antinode.app.shortcuts import SHORTCUTS
+from antinode.physics.errors import AntinodeError
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
@@ -67,6 +72,29 @@ def toggle(
     widget.setCheckable(True)
     widget.toggled.connect(toggled)
     return widget
+
+
+def retitle(widget: QToolButton, text: str) -> None:
+    """`setText` alone would drop the button's shortcut."""
+    if text != widget.text():
+        shortcut = widget.shortcut()
+        widget.setText(text)
+        widget.setShortcut(shortcut)
+
+
+def add_action(
+    menu: QMenu, text: str, chosen: Callable[[], object], ticked: bool | None = None
+) -> QAction:
+    action = menu.addAction(text.replace("&", "&&"))
+    action.setShortcut(SHORTCUTS.get(text.rstrip("…"), ""))
+    action.setCheckable(ticked is not None)
+    action.setChecked(bool(ticked))
+    action.triggered.connect(lambda: chosen())
+    return action
+
+
+def clock_time(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
 
 
 def slider(low: int, high: int, value: int, tip: str, moved: Callable[[int], object]) -> QSlider:
@@ -131,3 +159,28 @@ def complain(parent: QWidget, error: Exception) -> None:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+@contextmanager
+def complaints(parent: QWidget, then: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """An AntinodeError from the block is shown to the user, and `then` is called."""
+    try:
+        yield
+    except AntinodeError as error:
+        complain(parent, error)
+        then()
+
+
+def ask_where_to_save(
+    parent: QWidget, title: str, stem: str, suffixes: Sequence[str]
+) -> Path | None:
+    """A name typed with none of the suffixes gets that of the kind chosen in the dialog."""
+    kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
+    name = stem + suffixes[0]
+    while True:
+        name, kind = QFileDialog.getSaveFileName(parent, title, name, ";;".join(kinds))
+        if not name or Path(name).suffix.lower() in suffixes:
+            return Path(name) if name else None
+        name += kinds.get(kind, suffixes[0])
+        if not Path(name).exists():  # otherwise the dialog has yet to ask about replacing it
+            return Path(name)

@@ -8,11 +8,10 @@ from typing import Any
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from antinode.app.widgets.controls import button, complain, label, line, row
+from antinode.app.widgets.controls import ask_where_to_save, button, complaints, label, line, row
 from antinode.models.files import output_format, replacing
-from antinode.physics.errors import AntinodeError
 from antinode.scene import theme
 
 pg.setConfigOptions(background=theme.BACKGROUND, foreground=theme.MUTED, antialias=True)
@@ -83,10 +82,7 @@ class Plot(QWidget):
                 table.writerows(zip_longest(*(() if c is None else c.tolist() for c in columns)))
 
     def _ask_where(self) -> None:
-        kinds = {"Picture (*.png)": ".png", "Table (*.csv)": ".csv"}
-        name, kind = QFileDialog.getSaveFileName(self, "Save plot", "", ";;".join(kinds))
-        if name:
-            try:
-                self.save(Path(name if Path(name).suffix else name + kinds[kind]))
-            except AntinodeError as error:
-                complain(self, error)
+        title = self.title.text()
+        if path := ask_where_to_save(self, "Save plot", title.lower(), (".png", ".csv")):
+            with complaints(self):
+                self.save(path)

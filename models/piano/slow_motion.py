@@ -33,7 +33,8 @@ class SlowMotion:
 
     @property
     def present_slowing(self) -> float:
-        return self.slowing or (self.timeline.automatic_slowing if self.timeline else 1.0)
+        timeline = self.timeline
+        return self.slowing or (timeline.automatic_slowing(timeline.time) if timeline else 1.0)
 
     def take_latest(self) -> None:
         self._taken = self._seen = self._strikes

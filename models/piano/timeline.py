@@ -57,10 +57,9 @@ class Timeline:
     def touching(self) -> bool:
         return 0 <= self.time < self.replay.trace.contact
 
-    @property
-    def automatic_slowing(self) -> float:
+    def automatic_slowing(self, time: float) -> float:
         """Slowest at contact, and quicker away from it: it crosses the scale at an even pace."""
-        return min(_LINGER / float(np.hypot(self._moment, self.time)), MOST_SLOWING)
+        return min(_LINGER / float(np.hypot(self._moment, time)), MOST_SLOWING)
 
     def share(self, time: float) -> float:
         """A place from 0 to 1 on a scale that is stretched around the contact."""
@@ -77,6 +76,16 @@ class Timeline:
     def advance(self, seconds: float) -> None:
         """By this much of the piano's time, starting over after the end."""
         self.go_to(self.start if self.time >= self.end else self.time + seconds)
+
+    def moments(self, slowing: float | None, interval: float, longest: float) -> list[float]:
+        """The times of a film's pictures, `interval` apart on screen, for `longest` at most.
+
+        At a fixed speed it starts from the time shown; at the automatic one, from the start.
+        """
+        times = [self.time if slowing and self.time < self.end else self.start]
+        while times[-1] < self.end and (len(times) + 1) * interval <= longest:
+            times.append(times[-1] + interval / (slowing or self.automatic_slowing(times[-1])))
+        return times
 
     def step(self, direction: int) -> None:
         """One step of the scheme while the felt is near, and a millisecond otherwise."""

@@ -57,6 +57,7 @@ class Engine:
         self._counters = self._mixer["counters"]
         self._attached: dict[int, _Attached] = {}
         self._loans: list[_Loan] = []
+        self._tap: Floats | None = None
         self._sending = threading.RLock()
 
     def attach(self, source: Source) -> None:
@@ -113,6 +114,20 @@ class Engine:
         out = np.empty((frames, 2), np.float32)
         self.callback.ctypes(None, out.ctypes.data, frames, None, 0, self.state.ctypes.data)
         return out
+
+    def tap(self) -> int:
+        """From now on, remember the last `mixer.TAP` frames played. Returns the first of them."""
+        if self._tap is None:
+            self._tap = allocate(np.dtype(np.float32), 2 * mixer.TAP).reshape(-1, 2)
+            mixer.announce(self._counters, mixer.TAP_ADDRESS, self._tap.ctypes.data)
+        return self.played
+
+    def tapped(self, start: int) -> Floats:
+        """What has been played from that frame on, which is no earlier than `tap` said."""
+        end = self.played
+        if self._tap is None or end - start > mixer.TAP * 3 // 4:
+            raise AntinodeError("Recording stopped: the computer stalled, and sound was lost.")
+        return self._tap[np.arange(start, end) % mixer.TAP]
 
     @property
     def played(self) -> int:

@@ -13,7 +13,7 @@ from numba import carray, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from antinode.physics.arrays import Ints, Record, Records
+from antinode.physics.arrays import Floats, Ints, Record, Records
 from antinode.physics.compiled import entry_point, kernel, pointer, realtime
 from antinode.physics.engine.limiter import LIMITER, limit
 from antinode.physics.engine.memory import copy_bytes, observe, publish, record
@@ -22,9 +22,10 @@ from antinode.physics.engine.source import EVENT, SILENCE, TICK
 MAX_SOURCES = 16
 QUEUE = 4096  # events on their way to the audio thread, and as many again waiting for their frame
 SNAPSHOTS = 256
+TAP = 1 << 21  # frames of output that a tap remembers: 44 s at 48 kHz
 SCHEDULE, RETIME, VOLUME = -1, -2, -3  # event kinds that the mixer itself obeys
 # Indices into `counters`, each written by one thread only.
-POSTED, TAKEN, ATTACHED, COMPUTED, PLAYED, DROPOUTS = range(6)
+POSTED, TAKEN, ATTACHED, COMPUTED, PLAYED, DROPOUTS, TAP_ADDRESS = range(7)
 _OUTPUT_UNDERFLOW = 4  # PortAudio's paOutputUnderflow
 
 SLOT = record(
@@ -127,6 +128,16 @@ def _run_tick(mixer: Record) -> None:
     publish(mixer.counters, COMPUTED, frame + TICK)
 
 
+@realtime
+def _remember(mixer: Record, samples: Floats) -> None:
+    address = observe(mixer.counters, TAP_ADDRESS)
+    tap = carray(pointer(address), (TAP, 2), np.float32)
+    for n in range(len(samples) if address else 0):
+        place = (mixer.counters[PLAYED] + n) % TAP
+        tap[place, 0] = samples[n, 0]
+        tap[place, 1] = samples[n, 1]
+
+
 def _render(source: Any, out: Any, frames: int, time: Any, status: int, state: Any) -> int:
     """A PortAudio stream callback, with the mixer as its user data."""
     mixer = carray(state, 1, MIXER)[0]
@@ -137,6 +148,7 @@ def _render(source: Any, out: Any, frames: int, time: Any, status: int, state: A
         samples[n, 0] = mixer.ready[TICK - mixer.ready_count, 0]
         samples[n, 1] = mixer.ready[TICK - mixer.ready_count, 1]
         mixer.ready_count -= 1
+    _remember(mixer, samples)
     if status & _OUTPUT_UNDERFLOW:
         mixer.counters[DROPOUTS] += 1
     publish(mixer.counters, PLAYED, mixer.counters[PLAYED] + len(samples))

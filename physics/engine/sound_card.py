@@ -4,6 +4,7 @@ A Python callback would lose sound whenever another thread held the GIL, as VTK 
 """
 
 import sys
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from antinode.physics.errors import AntinodeError, InputError
 
 DEFAULT_LATENCY = 0.018  # s asked of the card; the engine adds under 1.5 ms
 LATENCIES = (0.002, 0.4)  # s; the longest has to stay within the engine's snapshots
+_STALLED = 5.0  # s; a wireless card may take two or three to wake
 
 
 class NoSoundCard(AntinodeError):
@@ -59,6 +61,13 @@ def outputs() -> list[Output]:
     return sorted(found, key=lambda output: output.index != default)
 
 
+def look_again() -> None:
+    """PortAudio lists the cards only as it starts. Close every `SoundCard` first."""
+    sounddevice = _portaudio()
+    sounddevice._terminate()
+    sounddevice._initialize()
+
+
 def find_output(name: str = "") -> Output:
     """The output of that name, or else the first whose name holds it, in any letter case."""
     found = outputs()
@@ -78,6 +87,7 @@ class SoundCard:
         sounddevice = _portaudio()
         self.output = output
         self._engine = engine  # the stream holds only addresses into it
+        self._progress = -1, 0.0  # frames played, and when they were last seen to change
         try:
             self._stream = sounddevice._StreamBase(
                 "output",
@@ -109,9 +119,11 @@ class SoundCard:
 
     @property
     def active(self) -> bool:
-        """False once the device is lost."""
+        """False once the device is lost, or has asked for nothing for some seconds."""
+        if self._engine.played != self._progress[0]:
+            self._progress = self._engine.played, time.monotonic()
         try:
-            return bool(self._stream.active)
+            return bool(self._stream.active) and time.monotonic() - self._progress[1] < _STALLED
         except _portaudio().PortAudioError:
             return False
 

@@ -10,7 +10,7 @@ from antinode.app.window import Window
 class Recording:
     """Stands in for the sound output: the test moves the clock, and gets what the card would."""
 
-    rate, silent, output, latency = 48000, False, None, 0.02
+    rate, silent, output, latency, load = 48000, False, None, 0.02, 0.0
 
     def play(self, engine):
         engine.latency = round(self.latency * self.rate)
@@ -35,6 +35,13 @@ class DrivenWindow(Window):
         sound = self.stack.engine.render(round(seconds * self.stack.engine.rate))
         self.advance()
         return np.asarray(sound, float)
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    """Recordings and spare copies of drawings stay out of the user's folders."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_MUSIC_DIR", str(tmp_path / "music"))
 
 
 @pytest.fixture
