@@ -38,6 +38,8 @@ class Room(QWidget):
 
     viewport: "Viewport | None" = None
     """The source of the room's pictures, and of the camera in its setups."""
+    header: QWidget | None = None
+    """Controls that the window shows beside its tabs while this room is on show."""
     played_from_any_thread = False
     """True lets a MIDI port call `note_on`, `note_off` and `pedal` without waiting for a frame."""
 

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 ROOMS = {
     "piano": Door("Piano", "antinode.app.piano.room:PianoRoom", (".mid", ".midi", ".kar")),
     "drum": Door("Drum", "antinode.app.body.drum_room:DrumRoom", (".wkt", ".csv")),
+    "plate": Door("Plate", "antinode.app.plate.room:PlateRoom", (".wkt", ".csv")),
 }
 
 _FRAME, _STATUS = 16, 500  # ms between pictures, and between status lines
@@ -84,8 +85,12 @@ class Window(QMainWindow):
         self.volume.setFixedWidth(110)
         self.mute = toggle("Mute", "Mute", lambda _: self._set_volume(), "Mute")
         self.panic = button("All notes off", "Stop every sound", self.silence, "All notes off")
+        self._headers = row()
+        self.stack.currentChanged.connect(self._show_header)
         header = row(
             self.tabs,
+            None,
+            self._headers,
             None,
             label("Volume", "muted"),
             self.volume,
@@ -188,7 +193,15 @@ class Window(QMainWindow):
         self.output = self.output or self._open_output()
         return Engine(self.output.rate)
 
+    def _show_header(self) -> None:
+        for room in self.stack.rooms.values():
+            if room.header:
+                room.header.setVisible(room is self.stack.currentWidget())
+
     def _welcome(self, room: Room) -> None:
+        if room.header and (layout := self._headers.layout()):
+            layout.addWidget(room.header)
+            self._show_header()
         room.message.connect(self.tell)
         room.pressed.connect(self.strip.mouse.note_on)
         room.released.connect(self.strip.mouse.note_off)

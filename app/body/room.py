@@ -12,13 +12,15 @@ import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 
+from antinode.app.body.benches import Benches
 from antinode.app.body.control_column import ControlColumn
 from antinode.app.body.editor import OutlineEditor
 from antinode.app.body.gallery import Gallery
 from antinode.app.body.mesh_panel import MeshPanel
 from antinode.app.body.plots import SoundPlots
 from antinode.app.body.view import BodyView
-from antinode.app.room import Room
+from antinode.app.plate.chladni import Chladni
+from antinode.app.room import Export, Room
 from antinode.app.widgets.controls import button, column, row
 from antinode.app.widgets.parameter_panel import ParameterPanel
 from antinode.models.body.ensemble import Ensemble, Seat
@@ -47,6 +49,7 @@ class BodyRoom(Room):
         self._panels: list[ParameterPanel] = []
         self._on_stage: list[Seat] = []
         self._outdated = False  # the stage is rebuilt after a strike is sent, to keep it prompt
+        self._look: object = None  # that of the mounts on stage
         self._aimed: object = None  # what the bars were last drawn for
 
         self.editor = OutlineEditor(self.seat.sketch)
@@ -54,27 +57,31 @@ class BodyRoom(Room):
         self.view = BodyView(self.mount, slowdown)
         self.view.struck.connect(self.strike)
         self.view.clock_changed.connect(self._set_clock)
-        self.view.magnified.connect(self._deform_all)
+        self.view.magnified.connect(self.deform_all)
         self.gallery = Gallery()
         self.gallery.chosen.connect(self.sound_alone)
         self.plots = SoundPlots()
         self.mesh = MeshPanel(self.panel(MeshPanel.NAMES))
         self.mesh.shown.toggled.connect(self._show_mesh)
         self.reset = button("Reset", "Put every slider back", self._reset)
+        self.chladni = Chladni(self)
         self._lay_out()
 
     def _lay_out(self) -> None:
         self._controls = ControlColumn(self.editor, row(None, self.reset))
         self._controls.add_section("Mallet", self.panel(MALLET), last=True)
+        self._controls.add_section("Listener", self.chladni.listener, last=True)
         self._controls.add_section("Mesh", self.mesh, last=True)
         middle = column(self.view, self.gallery)
         middle.setContentsMargins(0, 6, 0, 0)
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.setStyleSheet("QSplitter::handle { background: none; }")
-        for stretch, part in zip((1, 4, 1), (self._controls, middle, self.plots), strict=True):
+        for stretch, part in zip((1, 4, 1), (self._controls, middle, self.chladni.tabs), strict=True):
             splitter.addWidget(part)
             splitter.setStretchFactor(splitter.indexOf(part), stretch)
         splitter.setSizes(list(_WIDTHS))
+        self.benches = Benches(self, splitter)
+        self.header = self.benches.switch
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter)
@@ -82,6 +89,10 @@ class BodyRoom(Room):
     def mount(self, body: shapely.Polygon) -> Mount:
         """What this outline, in the scene's metres, is made of and held by."""
         raise NotImplementedError
+
+    def look(self) -> object:
+        """All that `mount` takes from the parameters: when it changes, the mounts are rebuilt."""
+        return None
 
     def panel(self, names: Sequence[str]) -> ParameterPanel:
         """Controls for these parameters, kept in step with the room."""
@@ -130,8 +141,9 @@ class BodyRoom(Room):
             self.editor.warn(self.seat.trouble)
         if len(solved) == len(shown):
             self._on_stage = list(shown)
-            if self.view.show_bodies(solved):
-                self._deform_all()
+            former, self._look = self._look, self.look()
+            if self.view.show_bodies(solved, remount=self._look != former):
+                self.deform_all()
             frequencies = [player.body.frequencies for player in self.players]
             self.gallery.show_modes(list(zip(solved, frequencies, strict=True)))
         self.view.caption.setText(self.caption())
@@ -152,10 +164,16 @@ class BodyRoom(Room):
             self.select(seat)
 
     def note_on(self, key: int, velocity: int) -> None:
+        if self.benches.play(key):
+            return
         for player in self._before_strike([self.seat]):
             player.play(key, velocity)
 
     def sound_alone(self, index: int) -> None:
+        """Or drive the body at that mode, if the driver is on."""
+        if self.chladni.driving and self.seat.player:
+            self.chladni.panel.drive_at(self.seat.player.body.frequencies[index])
+            return
         for player in self._before_strike([s for s in self._on_stage if s in self.ensemble.shown]):
             player.sound_alone(index)
 
@@ -171,22 +189,30 @@ class BodyRoom(Room):
 
     def prepare(self, rate: int) -> None:
         self.ensemble.prepare(rate)
+        self.chladni.prepare(rate)
 
     def connect_engine(self, engine: Engine) -> None:
         self.ensemble.connect(engine)
+        self.chladni.connect_engine(engine)
+        self.benches.connect_engine(engine)
         self.refresh()
 
     def advance(self, seconds: float) -> None:
+        if self.view.viewport.filming:
+            return
         if self.ensemble.poll() or self._outdated:
             self.refresh()
         for number, each in enumerate(self.players):
             if each.follow():
                 self.view.deform(number, each.state)
+        self.chladni.advance(seconds)
         if self.seat in self._on_stage and (player := self.seat.player):
-            self.view.describe_motion(self._on_stage.index(self.seat), player)
-            self.gallery.mark(player.alone)
+            number = self._on_stage.index(self.seat)
+            self.view.describe_motion(number, player, self.chladni.steady_reach)
+            self.gallery.mark(self.chladni.resonance if self.chladni.driving else player.alone)
             self.plots.follow(player, self._colour(self.seat), seconds)
             self._aim()
+        self.benches.advance(seconds)
         self.view.viewport.draw(seconds)
 
     def _aim(self) -> None:
@@ -205,13 +231,19 @@ class BodyRoom(Room):
     def open_file(self, path: Path) -> None:
         self.editor.use_drawing(load_shape(path), path.name)
 
+    def exports(self) -> list[Export]:
+        return [Export("Video of the sand", (".mp4",), self.chladni.save_video)]
+
     def silenced(self) -> None:
         self.editor.canvas.cancel()  # the key is Escape
+        self.chladni.stop()
+        self.benches.silenced()
         for player in self.players:
             player.damp()
 
     def shut(self) -> None:
         self.ensemble.close()
+        self.benches.shut()
         self.view.viewport.shut()
 
     def _colour(self, seat: Seat) -> str:
@@ -231,8 +263,8 @@ class BodyRoom(Room):
 
     def _show_mesh(self, shown: bool) -> None:
         self.view.show_mesh(shown)
-        self._deform_all()
+        self.deform_all()
 
-    def _deform_all(self) -> None:
+    def deform_all(self) -> None:
         for number, player in enumerate(self.players):
             self.view.deform(number, player.state)

@@ -14,6 +14,7 @@ from antinode.models.body.sounding import USUAL_FORCE, Sounding, even_gains
 from antinode.models.parameters import Number, declare
 from antinode.physics.modal.damping import SIXTY_DECIBELS
 from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.outline import Outline
 from antinode.physics.modal.resonator import MAX_MODES
 
 _SLOWEST_MALLET = 400.0  # Hz: on a solid that rings lower, contact is timed by this
@@ -81,6 +82,14 @@ class Playing(Listening, BodyParameters):
         values = {entry.name: getattr(self, entry.name) for entry in fields(BodyParameters)}
         values["size"] = None
         return BodyParameters(**values)
+
+    def real(self, outline: Outline) -> BodyParameters:
+        """The body that is heard, with a size in metres: what the tuner works on."""
+        return replace(self.unsized, size=self.size or outline.size)
+
+    def made_real(self, body: BodyParameters) -> Self:
+        """Changed so as to sound as this body, which `real` gave, does at its size."""
+        return replace(self, size=body.size)
 
     @property
     def problem(self) -> tuple[object, ...]:

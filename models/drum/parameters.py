@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from antinode.models.body.acoustics import Acoustics
+from antinode.models.body.parameters import BodyParameters
 from antinode.models.body.playing import Playing
 from antinode.models.body.sounding import Sounding, even_gains
 from antinode.models.notes import pitch
@@ -13,6 +14,7 @@ from antinode.models.parameters import Number, Switch, declare
 from antinode.physics.errors import InputError
 from antinode.physics.modal.damping import rayleigh_rates
 from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.outline import Outline
 
 RADIUS = 0.178  # m: a 14-inch head
 AREA = np.pi * RADIUS**2
@@ -80,6 +82,17 @@ class DrumParameters(Playing):
     def in_air(self) -> bool:
         return self.air and self.body == "membrane"
 
+    def real(self, outline: Outline) -> BodyParameters:
+        """Unless it has a real size, a head has the usual area and the tension of its `pitch`."""
+        if self.real_size or self.body != "membrane":
+            return super().real(outline)
+        size, weight = outline.size * np.sqrt(AREA / outline.area), Playing.head_weight
+        tension = weight * (2 * np.pi * self.pitch) ** 2 / _DISC
+        return replace(self.unsized, size=size, tension=tension, head_weight=weight)
+
+    def made_real(self, body: BodyParameters) -> Self:
+        return replace(self, real_size=True, **{name: getattr(body, name) for name in REAL})
+
     def _ringing(self, modes: Modes, acoustics: Acoustics) -> Sounding:
         body = super()._ringing(modes, acoustics)
         if self.body != "membrane":
@@ -109,5 +122,5 @@ class RoomDrum(DrumParameters):
     """With a size that fits on a slider."""
 
     size: float = declare(
-        2 * RADIUS, Number("Size", "The longer side of the outline.", 0.05, 3, "m", True)
+        2 * RADIUS, Number("Size", "The longer side of the outline.", 0.01, 10, "m", True)
     )

@@ -78,20 +78,54 @@ class Chart:
     done: float  # the share of the work
 
     @property
+    def swept(self) -> bool:
+        return len(self.branches.stations) == STATIONS
+
+    @property
     def readings(self) -> Floats:
         """(samples,): the shape parameter, as on its axis."""
         return AXES[self.morph.flow].reading(self.branches.amounts)
 
-    def hertz(self, logs: Floats) -> Floats:
-        return self.frequencies[0, 0] * np.exp((logs - self.branches.logs[0, 0]) / 2)
+    def curve(self, identity: int) -> tuple[Floats, Floats]:
+        """Readings and hertz, with a NaN wherever the identity moves to another branch or leaves."""
+        own = (self.identities == identity) & self.shown
+        own[:-1] |= own[1:]  # so that it joins the curve that it takes over from
+        branches, samples = np.nonzero(own.T)
+        breaks = np.flatnonzero((np.diff(samples) != 1) | (np.diff(branches) != 0)) + 1
+        hertz = np.insert(self.frequencies[samples, branches], breaks, np.nan)
+        return np.insert(self.readings[samples], breaks, np.nan), hertz
 
-    def character(self, crossing: Crossing, sample: int) -> Floats:
-        """(2, 2): how much each of the pair is like each of them before they met. Rows sum to 1."""
-        now, before = (
-            self.branches.portraits(s, crossing.pair) for s in (sample, crossing.span[0])
-        )
-        likeness = (now @ before.T) ** 2 + 1e-12
-        return likeness / likeness.sum(axis=1, keepdims=True)
+    def place(self, crossing: Crossing) -> tuple[float, float]:
+        """Its reading and its hertz."""
+        hertz = self.frequencies[0, 0] * np.exp((crossing.log - self.branches.logs[0, 0]) / 2)
+        return float(AXES[self.morph.flow].reading(np.array(crossing.amount))), float(hertz)
+
+    @property
+    def clearest(self) -> Crossing | None:
+        """The one to show first: the lowest that is seen to veer, or else the lowest."""
+        return min(self.crossings, key=lambda each: (not each.veers, each.log), default=None)
+
+    def nearest(self, other: Crossing) -> Crossing | None:
+        """This chart's copy of a crossing from an earlier one."""
+        alike = (each for each in self.crossings if np.array_equal(each.pair, other.pair))
+        return min(alike, key=lambda each: abs(each.sample - other.sample), default=None)
+
+    def two_modes(self, crossing: Crossing | None, sample: int) -> tuple[Ints, Floats, Ints]:
+        """The branches that meet there, or else the lowest two, and what they are made of.
+
+        That is a 2 × 2 matrix with each one's shares of the two characters that met, and then the
+        identities of those characters.
+        """
+        if crossing is None:
+            pair = self.branches.logs[sample].argsort()[:2]
+            return pair, np.eye(2), self.identities[sample, pair]
+        pair, before = crossing.pair, crossing.span[0]
+        pair = pair[self.branches.logs[before, pair].argsort()]
+        order = self.branches.logs[sample, pair].argsort() if crossing.avoided else np.arange(2)
+        now, then = self.branches.portraits(sample, pair), self.branches.portraits(before, pair)
+        likeness = (now[order] @ then.T) ** 2 + 1e-12
+        shares = likeness / likeness.sum(axis=1, keepdims=True)
+        return pair[order], shares, self.identities[before, pair]
 
 
 def _in_order_shown(numbers: Ints, shown: Bools) -> Ints:
@@ -134,7 +168,7 @@ def sweep(outline: Outline, body: BodyParameters, wanted: SweepParameters) -> It
             crossings=[each for each in found if shown[each.sample, each.pair].all()],
             done=len(branches.stations) / STATIONS * _ALONG,
         )
-        yield chart
+        yield chart if chart.crossings or not chart.swept else replace(chart, done=1.0)
     met = list(chart.crossings)
     for index, crossing in enumerate(met):
         modes, station = solved(crossing.amount)

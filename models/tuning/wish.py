@@ -67,7 +67,7 @@ class Freedom(Parameters):
 class Wish:
     key: int
     ratios: tuple[float, ...] = (1.0,)
-    freedom: Freedom = Freedom()  # noqa: RUF009  (it is frozen)
+    freedom: Freedom = Freedom()
 
     @property
     def chord(self) -> bool:

@@ -1,9 +1,12 @@
-"""What to tell a maker about a result: its dimensions, its shortfall, and reasons for care."""
+"""What to tell a maker about a body, a result and its reasons for care, and about a sweep."""
 
 from antinode.models.body.parameters import BodyParameters
 from antinode.models.body.solving import cautions
+from antinode.models.notes import key_name
+from antinode.models.tuning.sweep import Chart
 from antinode.models.tuning.tuner import Progress, is_bar
 from antinode.models.tuning.wish import Wish
+from antinode.physics.modal.tuning.crossings import TRUE_GAP, Crossing
 from antinode.physics.modal.tuning.warping import least_width, lie_of, wide_enough
 
 UNITS = {"mm": (1e-3, 1), "in": (0.0254, 3)}  # metres in one, and the decimals shown
@@ -12,6 +15,21 @@ UNITS = {"mm": (1e-3, 1), "in": (0.0254, 3)}  # metres in one, and the decimals 
 def length(metres: float, unit: str = "mm") -> str:
     size, decimals = UNITS[unit]
     return f"{metres / size:.{decimals}f} {unit}"
+
+
+def made_of(body: BodyParameters, unit: str = "mm") -> str:
+    if body.body == "membrane":
+        return f"A head of {body.head_weight:.3g} kg/m² under {body.tension:,.0f} N/m"
+    moving = "in its plane" if body.body == "in-plane" else "plate"
+    return (
+        f"{body.edge.capitalize()} {body.material} {moving}, {length(body.thickness, unit)} thick"
+    )
+
+
+def verdict(result: Progress, wish: Wish) -> str:
+    if result.reason:
+        return shortfall(result, wish)
+    return f"Tuned to {key_name(wish.key)} in {result.solves} solves. Play it from the keyboard."
 
 
 def shortfall(result: Progress, wish: Wish) -> str:
@@ -37,3 +55,26 @@ def advice(result: Progress, body: BodyParameters, wish: Wish) -> list[str]:
             f" changes none of the tuned partials: set it to {depth * 1000:.2g} mm or more."
         )
     return found
+
+
+def tally(chart: Chart) -> str:
+    avoided = sum(crossing.avoided for crossing in chart.crossings)
+    true = len(chart.crossings) - avoided
+    text = f"A colour follows one pattern of motion. Crossings: {avoided} avoided, {true} true."
+    if chart.swept and true:
+        text += " Make the body lopsided to see the true ones open."
+    return text
+
+
+def meeting(crossing: Crossing) -> str:
+    if not crossing.avoided:
+        gap = "" if crossing.cents is None else f" Their gap closes to under {TRUE_GAP:g} cents."
+        return (
+            "A true crossing. Nothing couples these two modes, usually because their symmetries"
+            f" differ, so they pass through each other unchanged.{gap}"
+        )
+    gap = "" if crossing.cents is None else f" of {float(f'{crossing.cents:.2g}'):g} cents"
+    return (
+        f"An avoided crossing. These two modes are coupled, so they keep a gap{gap} and trade"
+        " characters instead. Scrub across it: each leaves with the pattern that the other brought."
+    )

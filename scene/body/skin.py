@@ -61,6 +61,8 @@ class Skin:
         self, studio: Studio, points: Floats, triangles: Ints, shapes: Floats, material: Material
     ) -> None:
         """`points` are (n, 2) in the scene, at z = 0; `shapes` are (modes, components, n)."""
+        self.changes = 0
+        """Counts the calls of `deform`."""
         self._rest = points.astype(np.float32)
         self._shapes = np.ascontiguousarray(shapes, np.float32)
         self._slopes = slope_operator(points, triangles)
@@ -89,8 +91,24 @@ class Skin:
         self._uniforms.SetUniformf("pen", max(studio.renderer.GetRenderWindow().GetDPI(), 72) / 110)
         self.show_mallet(None, 0)
 
-    def deform(self, state: Floats, height: float, strongest: float) -> None:
-        """Show the sum of the modes times `state`.
+    def reshape(self, points: Floats, shapes: Floats) -> None:
+        """Take new places and modes for the same triangles. `deform` then shows them."""
+        self._rest, self._shapes = points.astype(np.float32), shapes.astype(np.float32)
+        self._slopes = slope_operator(points, self.mesh.regular_faces)
+        self.mesh.points[:, :2] = self.mesh.point_data["motion"][:, 2:] = self._rest
+
+    @property
+    def shifts(self) -> Floats:
+        """(n, 3): how far each point is drawn from its place at rest."""
+        return np.asarray(self.mesh.points) - np.insert(self._rest, 2, 0, axis=1)
+
+    def nearest(self, place: Floats) -> int:
+        return int(np.argmin(np.sum((self._rest - place) ** 2, axis=1)))
+
+    def deform(
+        self, state: Floats, height: float, strongest: float, steady: Floats | None = None
+    ) -> None:
+        """Show the sum of the modes times `state`, on top of any `steady` (components, n).
 
         A displacement is drawn `height` times as large, and its colour saturates past `strongest`.
         """
@@ -98,7 +116,9 @@ class Skin:
         # Cutting the sum off leaves ripples ahead of a wave; a tapered sum tells where they are.
         tapered = state * np.linspace(1, 0, len(state), endpoint=False) ** 2
         tapered *= np.linalg.norm(state) / (np.linalg.norm(tapered) or 1)
-        moved, calm = np.tensordot(np.array([state, tapered], np.float32), self._shapes, 1)
+        sums = np.tensordot(np.array([state, tapered], np.float32), self._shapes, 1)
+        moved, calm = sums if steady is None else sums + steady
+        self.changes += 1
         points, motion = self.mesh.points, self.mesh.point_data["motion"]
         if len(moved) == 2:
             points[:, :2] = self._rest + height * moved.T

@@ -10,7 +10,6 @@ from itertools import combinations
 from typing import Self
 
 import numpy as np
-from scipy.signal import find_peaks
 
 from antinode.physics.arrays import Floats, Ints
 from antinode.physics.modal.tuning.branches import Branches
@@ -53,6 +52,8 @@ def _span(gaps: Floats, sample: int, first: int, last: int) -> tuple[int, int]:
 
 
 def _between(branches: Branches, pair: Ints) -> list[Crossing]:
+    from scipy.signal import find_peaks
+
     logs, amounts = branches.logs[:, pair], branches.amounts
     signed, found = logs[:, 1] - logs[:, 0], []
     flips = np.flatnonzero((signed[:-1] > 0) != (signed[1:] > 0))

@@ -1,0 +1,56 @@
+"""What the tuner's page shows of a body, and the jobs that make it in the solver's process."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.models.body.raster import Raster
+from antinode.models.body.solving import FIRST_MODES
+from antinode.models.tuning.export import Part, part_of
+from antinode.models.tuning.nodes import Nodes
+from antinode.models.tuning.tuner import Progress, tune
+from antinode.models.tuning.wish import Wish
+from antinode.models.tuning.words import advice
+from antinode.physics.arrays import Floats
+from antinode.physics.modal.modes import Modes
+from antinode.physics.modal.outline import Outline
+from antinode.physics.modal.solver import solve
+from antinode.physics.modal.tuning.warping import least_width
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """A body at its true size."""
+
+    outline: Outline
+    frequencies: Floats  # Hz
+    raster: Raster
+    nodes: Nodes
+    narrowest: float  # m
+    part: Part
+
+    @classmethod
+    def of(cls, outline: Outline, modes: Modes, body: BodyParameters) -> Self:
+        nodes = Nodes.of(modes)
+        part = part_of(outline, nodes.mounts, body.thickness)
+        hertz = body.frequencies(modes.eigenvalues)
+        return cls(outline, hertz, Raster.of(modes), nodes, least_width(outline), part)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    progress: Progress
+    blueprint: Blueprint
+    advice: list[str]  # of the last step only
+
+
+def survey(outline: Outline, body: BodyParameters) -> Iterator[Blueprint]:
+    modes = solve(body.sized(outline), body.form, FIRST_MODES, body.resolution, estimate=False)
+    yield Blueprint.of(modes.outline, modes, body)
+
+
+def steps(outline: Outline, body: BodyParameters, wish: Wish) -> Iterator[Step]:
+    for progress in tune(outline, body, wish):
+        blueprint = Blueprint.of(progress.outline, progress.modes, body)
+        yield Step(progress, blueprint, advice(progress, body, wish) if progress.finished else [])
