@@ -17,6 +17,7 @@ COMMANDS = {
     "render": "piano:render",
     "note": "piano:note",
     "drum": "drum:drum",
+    "plate": "plate:plate",
     "strike": "drum:strike",
     "screenshot": "screenshot:screenshot",
     "shape": "shapes:shape",

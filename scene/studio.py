@@ -74,6 +74,7 @@ _SURFACE = """
 """
 _GRAIN = """
   vec3 place = (viewToWorld * vertexVC).xyz / grainSide;
+  place.xy = vec2(dot(place.xy, vec2(grainWay.y, -grainWay.x)), dot(place.xy, grainWay));
   float fibre = 2.0 * texture(grain, vec2(place.x + place.z, place.y + 0.2 * place.z)).r;
   albedo *= fibre * fibre;
 """
@@ -186,6 +187,8 @@ def dress(actor: vtkActor, material: Material) -> None:
     if material.grain:
         surface.SetTexture("grain", textures.texture(textures.grain(material.grain), tiled=True))
         uniforms.SetUniformf("grainSide", textures.GRAINS[material.grain][1])
+        turn = np.pi / 2 + material.grain_turn
+        uniforms.SetUniform2f("grainWay", (np.cos(turn), np.sin(turn)))
     for tag, code in {
         "//VTK::Light::Dec": "//VTK::Light::Dec\n" + SHADING,
         "//VTK::Light::Impl": _SURFACE.replace("GRAIN", _GRAIN if material.grain else ""),

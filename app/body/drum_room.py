@@ -1,15 +1,18 @@
 """The Drum room: one drum of any outline, or two side by side."""
 
+from functools import partial
+
 import numpy as np
 import shapely
 from PySide6.QtWidgets import QBoxLayout
 
 from antinode.app.body.room import BodyRoom
-from antinode.app.widgets.controls import toggle
+from antinode.app.widgets.controls import button, column, row, toggle
 from antinode.models.body.playing import Playing
-from antinode.models.drum.parameters import REAL, RoomDrum
+from antinode.models.drum.parameters import PRESETS, REAL, RoomDrum
+from antinode.models.drum.timpani import principal_ratios
 from antinode.physics.arrays import Floats
-from antinode.scene.body.drum import drum_mount
+from antinode.scene.body.drum import drum_mount, kettle_mount
 from antinode.scene.body.stage import Mount
 
 _SLOWDOWN = 200  # a wave then takes about a second to cross the head
@@ -29,8 +32,15 @@ class DrumRoom(BodyRoom):
         super().__init__(("disc", "gww-a", "gww-b"), RoomDrum(), _SLOWDOWN)
         self.sound = self.panel(("pitch", "decay", "brightness"))
         self.real = self.panel(("real_size", *REAL))
+        self.air = self.panel(("air", "kettle", "kettle_volume"))
+        tip = "Set every slider for the {} drum"
+        self.presets = {
+            name: button(name.capitalize(), tip.format(name), partial(self._use_preset, name))
+            for name in PRESETS
+        }
         self.add_section("Sound", self.sound, opened=True)
         self.add_section("Real size", self.real)
+        self.add_section("Air and timpani", column(row(*self.presets.values(), None), self.air))
         tip = "<p>Two drums side by side, at first a pair with the same frequencies."
         tip += " The editor and the keyboard work on the one that was struck last.</p>"
         self.pair = toggle("Two drums", tip, self._show_pair)
@@ -41,13 +51,18 @@ class DrumRoom(BodyRoom):
         self._enable(real_size=False)
 
     def mount(self, body: shapely.Polygon) -> Mount:
-        return drum_mount(body)
+        return kettle_mount(body) if self.look() else drum_mount(body)
+
+    def look(self) -> bool:
+        return bool(self.air.parameters.kettle)
 
     def caption(self) -> str:
         if not all(seat.complete and not seat.trouble for seat in self.ensemble.shown):
             return super().caption()
         if len(self.players) == 2:
             return comparison(*(player.body.frequencies for player in self.players))
+        if self.look() and self.players and (ratios := principal_ratios(self.players[0].body)):
+            return f"Principal modes at {' : '.join(f'{ratio:.2f}' for ratio in ratios)}"
         return "Click the head to strike it, or drag beside it to orbit"
 
     def set_parameters(self, parameters: Playing) -> None:
@@ -58,6 +73,11 @@ class DrumRoom(BodyRoom):
         self.sound.controls["pitch"].setEnabled(not real_size)
         for name in REAL:
             self.real.controls[name].setEnabled(real_size)
+        self.air.controls["kettle"].setEnabled(self.air.parameters.air)
+        self.air.controls["kettle_volume"].setEnabled(self.air.parameters.air and self.look())
+
+    def _use_preset(self, name: str) -> None:
+        self.set_parameters(RoomDrum().with_preset(name))
 
     def _show_pair(self, two: bool) -> None:
         self.show_seats(self.ensemble.seats[1:] if two else self.ensemble.seats[:1])

@@ -76,7 +76,9 @@ class BodyRoom(Room):
         middle.setContentsMargins(0, 6, 0, 0)
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         splitter.setStyleSheet("QSplitter::handle { background: none; }")
-        for stretch, part in zip((1, 4, 1), (self._controls, middle, self.chladni.tabs), strict=True):
+        for stretch, part in zip(
+            (1, 4, 1), (self._controls, middle, self.chladni.tabs), strict=True
+        ):
             splitter.addWidget(part)
             splitter.setStretchFactor(splitter.indexOf(part), stretch)
         splitter.setSizes(list(_WIDTHS))

@@ -133,17 +133,28 @@ class BodyView(QWidget):
             self.viewport.invalidate()
         self._mallet_shown = self.pointer is not None
 
-    def describe_motion(self, number: int, player: Player) -> None:
-        """Say how much this body's motion is exaggerated, and how far the picture has got."""
+    def describe_motion(self, number: int, player: Player, driven: float | None = None) -> None:
+        """Say how much this body's motion is exaggerated, and how far the picture has got.
+
+        `driven` is the metres that a state of 1 stands for, if a driven motion is on show.
+        """
         body, zoom = player.body, self.stage.stands[number].exhibit.zoom
-        text = exaggeration(SWING * self.magnification / zoom * body.scale / body.reach)
-        if player.moving:
+        text = exaggeration(SWING * self.magnification / zoom * body.scale / (driven or body.reach))
+        if driven:
+            text = f"Stroboscope  ·  {text}"
+        elif player.moving:
             text = f"At {player.body_seconds * 1000:.1f} ms  ·  {text}"
         self.motion.setText(text)
 
     def look(self, camera: str) -> None:
         self._camera = camera
         self.viewport.look(self.stage.pose(camera))
+
+    def frame_also(self, points: Floats) -> None:
+        self.stage.also_framed = points
+        self.viewport.invalidate()
+        if self._camera:
+            self.look(self._camera)
 
     def _steered(self) -> None:
         self._camera = None

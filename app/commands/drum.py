@@ -1,6 +1,7 @@
 """`antinode drum` and `antinode strike`."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from antinode.app.body.drum_room import DrumRoom
 
 _LONGEST = 120.0  # s
+Preset = Annotated[str, Parameter(help="ideal, or timpani: a real kettledrum in air.")]
 
 
 def parse_place(text: str) -> tuple[float, float]:
@@ -41,6 +43,7 @@ def drum(
     shape: str | None = None,
     /,
     *,
+    preset: Preset = "ideal",
     settings: Settings = (),
     rate: CardRate = None,
     device: Device = "",
@@ -57,7 +60,7 @@ def drum(
     from antinode.models.drum.parameters import RoomDrum
     from antinode.models.shapes.reading import load_shape
 
-    parameters = RoomDrum().with_settings(settings)
+    parameters = RoomDrum().with_preset(preset).with_settings(settings)
     if parameters.body != "membrane":
         raise InputError(f"--set body={parameters.body}: a drum is a membrane. Use antinode plate.")
     drawing = load_shape(shape) if shape else None
@@ -79,6 +82,7 @@ def strike(
     seconds: float = 3.0,
     body: str = "membrane",
     edge: str = "free",
+    preset: Preset = "ideal",
     settings: Settings = (),
     rate: Rate = 48000,
     json: Json = False,
@@ -111,7 +115,9 @@ def strike(
     output_format(output, SOUND_FORMATS)
     check_rate(rate)
     place = np.array(parse_place(at))
-    parameters = DrumParameters(body=body, edge=edge).with_settings(settings)
+    parameters = DrumParameters(body=body, edge=edge)
+    parameters = replace(parameters, listener=parameters.body != "membrane")  # as in their rooms
+    parameters = parameters.with_preset(preset).with_settings(settings)
     drawing = load_shape(shape)
     try:
         check_place(drawing.outline, place)

@@ -15,6 +15,7 @@ VIEWS: dict[str, str] = {
     "top": "antinode.scene.piano.views:top",
     "cutaway": "antinode.scene.piano.views:cutaway",
     "drum": "antinode.scene.body.views:drum",
+    "plate": "antinode.scene.plate.views:plate",
 }
 
 _SIDES = (16, 8192)  # pixels

@@ -26,10 +26,10 @@ class Listening(Parameters):
         ),
     )
     listener_azimuth: float = declare(
-        25.0, Number("Round", "Where the listener is: 0 in front, 90 on the right.", -180, 180, "°")
+        55.0, Number("Round", "Where the listener is: 0 in front, 90 on the right.", -180, 180, "°")
     )
     listener_elevation: float = declare(
-        40.0, Number("Above", "The listener's angle above the plane of the body.", 2, 90, "°")
+        35.0, Number("Above", "The listener's angle above the plane of the body.", 2, 90, "°")
     )
     listener_distance: float = declare(
         0.6, Number("Distance", "From the middle of the body to the listener.", 0.2, 20, "m", True)

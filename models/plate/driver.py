@@ -51,6 +51,14 @@ class Driver:
         """Of each shape, in metres; None while the body is not driven."""
         return self._strength * self.response.swings(self.frequency) if self._strength else None
 
+    @property
+    def resonance(self) -> int | None:
+        """The mode that moves most, of those within their own width of the wanted frequency."""
+        body, count = self.body, len(self.body.frequencies)
+        near = np.abs(body.frequencies - self.wanted) <= body.decay_rates / np.pi
+        swings = np.abs(self.response.swings(self.wanted)[:count]) * near
+        return int(swings.argmax()) if swings.any() else None
+
     def take(self, solved: Solved, body: Sounding, parameters: Playing) -> None:
         """Go on with this body. A driver that sat on a resonance stays on it."""
         held = np.flatnonzero(np.abs(self.body.frequencies / self.wanted - 1) < 1e-4)

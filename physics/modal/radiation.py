@@ -48,6 +48,17 @@ class Directivity:
         size = np.abs(self.transform)
         return size / max(size.max(), np.finfo(float).tiny)
 
+    def pattern_at(self, polar: Floats, azimuth: Floats) -> Floats:
+        """The same in any directions, given in radians as arrays of one shape."""
+        from scipy.ndimage import map_coordinates
+
+        # Mirrored in the baffle and carried on over the pole, the field repeats in both angles.
+        whole = np.vstack([self.transform, self.transform[-2:0:-1]])
+        whole = np.vstack([whole, np.roll(whole, len(self.azimuth) // 2, axis=1)])
+        places = [polar / self.polar[1], azimuth / self.azimuth[1]]
+        size = np.abs(map_coordinates(whole, places, mode="grid-wrap"))
+        return np.minimum(size / max(np.abs(self.transform).max(), np.finfo(float).tiny), 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Radiator:

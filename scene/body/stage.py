@@ -1,7 +1,7 @@
 """Bodies side by side in the studio. Each is drawn at one area, whatever its real size."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from antinode.physics.arrays import Floats
 from antinode.physics.modal.modes import Modes, Surface
 from antinode.scene import theme
 from antinode.scene.body.skin import Skin
+from antinode.scene.body.underside import Underside
 from antinode.scene.camera import Pose, Ray
 from antinode.scene.materials import Material
 from antinode.scene.studio import Shadow, Studio
@@ -33,6 +34,8 @@ class Mount:
     solids: list[tuple[pv.PolyData, Material]]  # seen from outside only
     footprint: Floats  # (n, 2)
     floor: float  # z
+    thickness: float = 0.0  # of a plate
+    props: Floats = field(default_factory=lambda: np.zeros((0, 2)))  # on which a free one rests
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,13 @@ class Stand:
             *(studio.add(*solid, culling="back") for solid in exhibit.mount.solids),
         ]
         self._wires: pv.Actor | None = None
+        self.steady: Floats | None = None
+        """(components, points): a driven motion, which `deform` adds to its state."""
+        self.underside: Underside | None = None
+        if (mount := exhibit.mount).thickness:
+            made = mount.thickness, mount.props, mount.material
+            self.underside = Underside(studio, self.skin, surface.loops, *made)
+            self.actors += self.underside.actors
 
     def move_to(self, x: float) -> None:
         self.offset[0] = x
@@ -79,7 +89,9 @@ class Stand:
             actor.SetPosition(*self.offset)
 
     def deform(self, state: Floats, magnification: float = 1.0) -> None:
-        self.skin.deform(state, SWING * magnification, _DEEPEST / magnification)
+        self.skin.deform(state, SWING * magnification, _DEEPEST / magnification, self.steady)
+        if self.underside:
+            self.underside.follow()
         if self._wires is not None and self._wires.GetVisibility():
             self._wire_mesh.points = self._onto_wires @ self.skin.mesh.points + self._lift
 
@@ -128,6 +140,8 @@ class Stage:
         self.studio = studio
         self.stands: list[Stand] = []
         self._mounts: list[Mount] = []  # whose shadows are on the floor
+        self.also_framed: Floats = np.zeros((0, 3))
+        """Points that the cameras hold, besides the bodies."""
 
     def show(self, exhibits: Sequence[Exhibit]) -> None:
         """These, from left to right. A stand that shows one of them already is kept."""
@@ -143,7 +157,8 @@ class Stage:
             stand.move_to(x)
             mount = stand.exhibit.mount
             outline = mount.footprint + stand.offset[:2]
-            shadows += [Shadow(outline, 0.01), Shadow(outline, -mount.floor)]
+            near = -mount.floor / 2 if mount.thickness else 0.01  # a plate stands on legs
+            shadows += [Shadow(outline, near), Shadow(outline, -mount.floor)]
         if mounts != self._mounts:
             self.studio.ground(shadows, exhibits[0].mount.floor)
 
@@ -154,7 +169,7 @@ class Stage:
             for stand in self.stands
             for z in (stand.exhibit.mount.floor, _HEADROOM)
         ]
-        return Pose.framing(np.vstack(corners), *CAMERAS[camera], margin=1.12)
+        return Pose.framing(np.vstack([*corners, self.also_framed]), *CAMERAS[camera], margin=1.12)
 
     def pick(self, ray: Ray) -> tuple[int, Floats] | None:
         """Which stand's body is under the pointer, and where."""

@@ -1,0 +1,49 @@
+"""`antinode plate`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from antinode.app.commands.console import CardRate, Device, Latency, Settings
+
+if TYPE_CHECKING:
+    from antinode.app.plate.room import PlateRoom
+
+
+def plate(
+    shape: str = "square",
+    /,
+    *,
+    body: str = "plate",
+    edge: str = "free",
+    settings: Settings = (),
+    rate: CardRate = None,
+    device: Device = "",
+    latency: Latency = None,
+) -> int:
+    """Open the window on the plate.
+
+    Parameters
+    ----------
+    shape
+        An outline file, or a built-in such as square, disc or guitar.
+    body
+        plate or in-plane.
+    edge
+        free, clamped or supported.
+    """
+    from antinode.app.launch import launch
+    from antinode.models.plate.parameters import PlateParameters, size_for
+    from antinode.models.shapes.reading import load_shape
+
+    drawing, name = load_shape(shape), Path(shape).name
+    parameters = PlateParameters(body=body, edge=edge)
+    parameters = replace(parameters, size=size_for(name, drawing.outline)).with_settings(settings)
+    _ = parameters.form  # refuses an impossible body before the window opens
+
+    def opened(room: "PlateRoom") -> None:
+        if name != room.seat.sketch.name:
+            room.editor.use_drawing(drawing, name)
+        room.set_parameters(parameters)
+
+    return launch("plate", opened, device, rate, latency)

@@ -1,0 +1,70 @@
+"""The Plate room: a plate of any outline and material, to strike, or to drive under sand."""
+
+from dataclasses import replace
+
+import shapely
+
+from antinode.app.body.room import BodyRoom
+from antinode.app.plate.exact_panel import CONSTANTS, ExactPanel
+from antinode.app.widgets.controls import column, label
+from antinode.models.body.playing import Playing
+from antinode.models.body.solving import cautions
+from antinode.models.body.sounding import unheard
+from antinode.models.plate.parameters import PlateParameters, size_for
+from antinode.physics.engine.engine import DEFAULT_RATE
+from antinode.scene.body.stage import Mount
+from antinode.scene.plate.mount import Look
+
+_SLOWDOWN = 200
+
+
+class PlateRoom(BodyRoom):
+    def __init__(self) -> None:
+        parameters = PlateParameters()
+        super().__init__(("square",), parameters, _SLOWDOWN)
+        self.plate = self.panel(("material", "edge", "body", "size", "thickness", "grain"))
+        self.doubts = label(tone="warning", wrap=True)
+        self.exact = ExactPanel(parameters)
+        self.exact.changed.connect(self.set_parameters)
+        self.exact.message.connect(self.message)
+        self.add_section("Plate", column(self.plate, self.doubts), opened=True)
+        self.add_section("Your own material", column(self.exact, self.panel(("ring_time",))))
+        self.editor.edited.connect(self._take_true_size)
+        self.chladni.tabs.setCurrentWidget(self.chladni.panel)
+        self.plate.controls["grain"].setEnabled(False)
+
+    def mount(self, body: shapely.Polygon) -> Mount:
+        return self.look().mount(body)
+
+    def look(self) -> Look:
+        parameters = self.ensemble.parameters
+        return Look.of(parameters, parameters.size or self.seat.sketch.outline.size)
+
+    def caption(self) -> str:
+        if self.seat.complete and not self.seat.trouble:
+            return "Click the plate to strike it, or press Sweep"
+        return super().caption()
+
+    def set_parameters(self, parameters: Playing) -> None:
+        """Picking a material from the list puts its own constants back."""
+        former = self.ensemble.parameters
+        if replace(parameters, material=former.material) == former != parameters:
+            parameters = replace(parameters, **dict.fromkeys(CONSTANTS))
+        super().set_parameters(parameters)
+        now = self.ensemble.parameters
+        self.exact.show_parameters(now)
+        self.plate.controls["grain"].setEnabled(now.solid.cross_modulus != now.solid.modulus)
+
+    def refresh(self) -> None:
+        parameters, seat = self.ensemble.parameters, self.seat
+        super().refresh()
+        if seat.player and not seat.fresh:
+            body = seat.player.body
+            doubts = cautions(body.modes.scaled(body.scale), parameters)
+            self.doubts.setText(" ".join([*doubts, *unheard(body, DEFAULT_RATE)]))
+        self.doubts.setVisible(bool(self.doubts.text()))
+
+    def _take_true_size(self) -> None:
+        if (sketch := self.seat.sketch).name:
+            size = size_for(sketch.name, sketch.outline)
+            self.set_parameters(replace(self.ensemble.parameters, size=size))

@@ -1,0 +1,57 @@
+"""A plate in its material, on the stand that holds its edge."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import shapely
+
+from antinode.models.body.parameters import BodyParameters
+from antinode.models.drum.parts import joined
+from antinode.models.plate.parts import CLEARANCE, support
+from antinode.scene import materials
+from antinode.scene.body.drum import polydata
+from antinode.scene.body.stage import Mount
+from antinode.scene.materials import Material
+
+FINISHES = {
+    "aluminium": Material(
+        "#4c515b", 0.4, metallic=0.8, grain="cast"
+    ),  # anodised dark, to show the sand
+    "steel": Material("#46546b", 0.36, metallic=0.9),  # blued
+    "brass": Material("#a67f36", 0.42, metallic=0.9),
+    "glass": Material("#1c4a47", 0.08, reflectance=0.07),
+    "spruce": Material("#d2a868", 0.6, reflectance=0.02, grain="wood"),
+    "maple": Material("#c98f52", 0.5, reflectance=0.02, grain="wood"),
+}
+FITTINGS = replace(materials.BRASS, roughness=0.36)
+_FRAME = Material("#25272c", 0.35, metallic=0.3)
+_THICKNESSES = (0.0006, 0.12)  # m of the scene: the least and the most that is drawn
+
+
+@dataclass(frozen=True)
+class Look:
+    """All that a plate's picture takes from its parameters."""
+
+    material: Material
+    edge: str
+    slenderness: float  # thickness over the longer side
+
+    @classmethod
+    def of(cls, plate: BodyParameters, size: float) -> Self:
+        finish = FINISHES[plate.material]
+        turned = (
+            replace(finish, grain_turn=np.radians(plate.grain - 90))
+            if finish.grain == "wood"
+            else finish
+        )
+        return cls(turned, plate.edge, float(f"{plate.thickness / size:.1e}"))
+
+    def mount(self, body: shapely.Polygon) -> Mount:
+        longer = np.ptp(np.reshape(body.bounds, (2, 2)), axis=0).max()
+        thickness = float(np.clip(self.slenderness * longer, *_THICKNESSES))
+        parts = support(body, self.edge, thickness)
+        groups = ((parts.frame, _FRAME), (parts.posts, FITTINGS))
+        solids = [(polydata(joined(meshes)), finish) for meshes, finish in groups if meshes]
+        floor = -thickness - CLEARANCE
+        return Mount(self.material, solids, parts.footprint, floor, thickness, parts.props)
