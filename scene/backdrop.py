@@ -16,7 +16,7 @@ class Backdrop:
 
     def __init__(self, still: vtkRenderer) -> None:
         self.still, self.moving = still, vtkRenderer()
-        
+
         self.reused = 0
         """Frames for which the kept picture served."""
         self._window: Any = still.GetRenderWindow()

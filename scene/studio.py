@@ -69,7 +69,8 @@ _SURFACE = """
   n = dot(n, toEye) < -0.25 ? -n : n;
   vec3 albedo = diffuseColor * diffuseColor;
   GRAIN
-  vec3 light = shade(albedo, dot(n, toEye), irradiance(n), environment(reflect(-toEye, n), blurOf()));
+  vec3 mirrored = environment(reflect(-toEye, n), blurOf());
+  vec3 light = shade(albedo, dot(n, toEye), irradiance(n), mirrored);
   gl_FragData[0] = vec4(develop(light), opacity);
 """
 _GRAIN = """

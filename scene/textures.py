@@ -10,6 +10,7 @@ from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLTexture
 
 from antinode.physics.arrays import Floats
+from antinode.scene.materials import Material
 
 _SIDE = 256  # texels
 
@@ -51,6 +52,13 @@ GRAINS: dict[str, tuple[Callable[[], Floats], float]] = {
 @cache
 def grain(name: str) -> NDArray[np.uint8]:
     return np.round(255 * GRAINS[name][0]()).astype(np.uint8)
+
+
+def grain_places(points: Floats, material: Material) -> Floats:
+    """(n, 2) in tiles, by one slanting projection, as the studio's shader finds them."""
+    x, y, z = points.T
+    along = (x + 1j * y) * np.exp(1j * np.radians(90 - material.grain_angle)) + z * (1 + 0.2j)
+    return np.column_stack([along.real, along.imag]) / GRAINS[str(material.grain)][1]
 
 
 def texture(pixels: NDArray[np.uint8], tiled: bool = False) -> vtkOpenGLTexture:

@@ -13,12 +13,13 @@ from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataObject, vtkPolyDa
 from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer, vtkTexture
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
 
+from antinode.models.piano.parts.bodies import NO_CEILING
 from antinode.physics.arrays import Floats, Records
 from antinode.scene import textures, theme
 from antinode.scene.camera import VIEW_ANGLE
 from antinode.scene.piano import shaders
 
-_UNMOVED = np.tile((0.0, 0.0, 0.0, 10.0), (shaders.BONES, 1))
+_UNMOVED = np.tile((0.0, 0.0, 0.0, NO_CEILING), (shaders.BONES, 1))
 _LETTER_HEIGHT, _ATLAS_WIDTH = 64, 512  # texels
 
 
@@ -66,8 +67,9 @@ class Drawn:
                 self.mapper.MapDataArrayToVertexAttribute(name, name, association, -1)
         self.mapper.SetInputData(mesh)
 
-    def move(self, rows: Floats) -> None:
-        """Set the first rows of `bones`."""
+    def move(self, rows: Floats, slide: float = 0.0, sliding: int = shaders.BONES) -> None:
+        """Set the first rows of `bones`, and slide the first `sliding` of those along x."""
+        self.vertex.SetUniform2f("slide", (slide, sliding - 0.5))
         bones = np.vstack([rows, _UNMOVED[len(rows) :]]).ravel().tolist()
         # Four rows to a matrix, since VTK offers Python no array of vectors.
         self.vertex.SetUniformMatrix4x4v("bones", shaders.BONES // 4, bones)
@@ -120,7 +122,10 @@ class Wires(Drawn):
     def lay(
         self, paths: Floats, radius: Any, tint: Any, wound: Any = 0, down_to: Floats | None = None
     ) -> None:
-        """Paths of shape (wires, points, 3), in RGBA; a sheet hangs from each to `down_to`."""
+        """Paths of shape (wires, points, 3), in RGBA; a sheet hangs from each to `down_to`.
+
+        `radius` and `wound` are broadcast to (wires, points).
+        """
         count, length, _ = paths.shape
         heading = np.gradient(paths, axis=1)
         heading /= np.linalg.norm(heading, axis=2, keepdims=True)
@@ -128,7 +133,7 @@ class Wires(Drawn):
         rows[..., :3], rows[..., 3:6] = paths[:, :, None], heading[:, :, None]
         rows[..., 6:10] = np.broadcast_to(tint, (count, length, 4))[:, :, None]
         rows[..., 10] = -1, 1
-        rows[..., 11], rows[..., 12] = (np.reshape(v, (-1, 1, 1)) for v in (radius, wound))
+        rows[..., 11], rows[..., 12] = (np.asarray(v)[..., None] for v in (radius, wound))
         if down_to is not None:
             rows[0, :, :, 0, :3] = down_to
             rows[0, ..., 9] *= 0.12, 0.55

@@ -6,7 +6,7 @@ import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer, vtkTexture
 
 from antinode.models.piano.parts import layout as at
-from antinode.models.piano.parts.bodies import BODIES
+from antinode.models.piano.parts.bodies import BODIES, SLIDING
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action import dimensions as d
 from antinode.physics.piano.action.linkage import regulated
@@ -24,8 +24,8 @@ def _labels() -> list[tuple[str, str, complex, complex]]:
     linkage, mm = regulated(), d.MM
     return [
         ("Key", "key", (100 - 14j) * mm, 100 + 34j),
-        ("Balance pin", "fixed", d.BALANCE + 36j * mm, 262 + 34j),
-        ("Regulating button", "fixed", d.TOE.real + (linkage.button + 6 * mm) * 1j, 335 + 48j),
+        ("Balance pin", "frame", d.BALANCE + 36j * mm, 262 + 34j),
+        ("Regulating button", "frame", d.TOE.real + (linkage.button + 6 * mm) * 1j, 335 + 48j),
         ("Jack", "jack", d.JACK_PIVOT + 28j * mm, 355 + 76j),
         ("Roller", "hammer", d.ROLLER, 395 + 124j),
         ("Repetition lever", "lever", d.LEVER_PIVOT + (-14 + 9j) * mm, 452 + 133j),
@@ -37,7 +37,7 @@ def _labels() -> list[tuple[str, str, complex, complex]]:
         ("Capstan", "key", d.CAPSTAN - 8j * mm, 400 - 44j),
         ("Spring", "lever", d.LEVER_PIVOT + (-12 - 11j) * mm, 452 - 44j),
         ("Wippen", "wippen", d.WIPPEN_PIVOT - (24 + 1j) * mm, 506 - 44j),
-        ("Sustain pedal", "pedal", at.SHORT_PEDAL_PIVOT - 130 * mm, 378 - 98j),
+        ("Sustain pedal", "sustain", at.SHORT_PEDAL_PIVOT - 130 * mm, 378 - 98j),
     ]
 
 
@@ -79,17 +79,18 @@ class Cutaway:
         self._index, self._line = index, string_ends(scale, index)
         self._radius = float(scale.outer_diameter[index]) / 2
         wound = bool(at.BASS[index])
-        path = np.linspace(*self._line, 5)[None]
-        self._string.lay(path, self._radius, COPPER if wound else STEEL, wound)
+        across = np.outer(at.unison(index, int(scale.strings[index])), (1, 0, 0))
+        paths = np.linspace(*self._line, 5) + across[:, None]
+        self._string.lay(paths, self._radius, COPPER if wound else STEEL, wound)
         vertices, faces = self._arrays["ends"].copy(), self._arrays["ends faces"]
         vertices["point"] += self._line[vertices["surface"][:, 3].astype(int)]
         vertices["surface"][:, 3] = 0
         self._ends.shape(vertices, faces)
 
-    def move(self, placements: Floats) -> None:
+    def move(self, placements: Floats, slide: float) -> None:
         rows = placements[:, self._index]
-        self._shared.move(rows)
-        self._own.move(rows)
+        for solid in (self._shared, self._own):
+            solid.move(rows, slide, len(SLIDING))
         angle, y, z, _ = rows[self._bodies].T
         lifted = self._anchors.imag > at.PLATE_TOP  # with the strings, in the bass
         anchors = self._anchors + 1j * lifted * (at.LEVELS[self._index] - at.STRING_LEVEL)

@@ -8,7 +8,7 @@ from vtkmodules.vtkRenderingCore import vtkActor, vtkTexture
 
 from antinode.models.notes import key_name
 from antinode.models.piano.parts import layout as at
-from antinode.models.piano.parts.bodies import BODIES
+from antinode.models.piano.parts.bodies import BODIES, SLIDING
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action.linkage import FULL_TURN
 from antinode.physics.piano.scale import LOWEST_KEY
@@ -28,10 +28,14 @@ class Cover(StrEnum):
 
 _SOLIDITY = {Cover.SOLID: 1.0, Cover.TRANSPARENT: 0.1, Cover.HIDDEN: 0.0}
 # Nearest first, so that less is shaded only to be covered.
-_STILL = ("case", "lid", "plate", "soundboard", "stand", "beams", "fixed rails", "fixed flanges")
-_MOVING = ("key", "damper", "hammer", "pedal")
-_WITHIN = ("key fittings", "hammer shanks", "damper wires", "wippen", "jack", "lever", "underlever", "tray")
-_POLISHED = ("case", "lid", "stand", "pedal")
+_FRAME = ("frame", "frame flanges", "fixed")
+_STILL = ("case", "lid", "pins", "plate", "bridges", "soundboard", "stand", "beams", *_FRAME)
+_MOVING = ("key", "damper", "hammer", "pedals")
+_HIDDEN_BY_CASE = (
+    *("key fittings", "hammer shanks", "damper wires"),
+    *("wippen", "jack", "lever", "underlever", "tray"),
+)
+_POLISHED = ("case", "lid", "stand", "pedals")
 
 
 def pictures(arrays: Mapping[str, np.ndarray]) -> dict[str, vtkTexture]:
@@ -56,14 +60,14 @@ class Instrument:
     def __init__(self, arrays: Mapping[str, np.ndarray], wires: at.Stringing, fine: bool) -> None:
         self.pictures = pictures(arrays)
         self.solids: dict[str, Solid] = {}
-        for name in (*_STILL, *_MOVING, *_WITHIN):
+        for name in (*_STILL, *_MOVING, *_HIDDEN_BY_CASE):
             if name in arrays:
                 polished = name in _POLISHED
-                solid = Solid(self.pictures, fine or polished, not polished or (fine and name == "case"))
-                solid.shape(arrays[name], arrays[f"{name} faces"])
-                self.solids[name] = solid
+                baked = not polished or (fine and name == "case")
+                self.solids[name] = Solid(self.pictures, fine or polished, baked)
+                self.solids[name].shape(arrays[name], arrays[f"{name} faces"])
         self.solids["key"].set_blush(0.55 / FULL_TURN)  # a 10 mm dip alone hardly shows from afar
-        self.strings, self.ribbons = resting_strings(wires), Wires(1.1)
+        self.strings, self.ribbons = resting_strings(arrays["runs"], at.BASS[wires.key]), Wires(1.1)
         self._ends = wires.middle(wires.agraffe), wires.middle(wires.bridge)
         whites = np.flatnonzero(~at.BLACK)
         places = np.column_stack([at.KEY_X[whites], np.tile((0.016, 0.0003), (len(whites), 1))])
@@ -76,15 +80,15 @@ class Instrument:
         self.maker = Lettering(["A N T I N O D E"], place, lean, theme.ACCENT)
         self.floor = _floor()
 
-    @property
-    def still(self) -> list[vtkActor]:
-        return [self.solids[name].actor for name in _STILL] + [self.floor, self.maker.actor]
-
-    @property
-    def moving(self) -> list[vtkActor]:
+    def actors(self) -> tuple[list[vtkActor], list[vtkActor]]:
+        """Those that stand still and those that do not, each in the order of drawing."""
+        standing = [self.solids[name].actor for name in _STILL]
+        # What is transparent has to be drawn after all that shows through it.
+        glass = [actor for actor in standing if actor.GetForceTranslucent()]
+        still = [actor for actor in standing if actor not in glass]
         solids = [solid for name, solid in self.solids.items() if name not in _STILL]
-        drawn: list[Drawn] = [*solids, self.names, self.strings, self.ribbons]
-        return [each.actor for each in drawn]
+        moving: list[Drawn] = [*solids, self.names, self.strings, self.ribbons]
+        return [*still, self.floor, self.maker.actor], [each.actor for each in moving] + glass
 
     def cover(self, lid: Cover, case: Cover) -> None:
         for name, state in (("lid", lid), ("case", case), ("stand", case), ("beams", case)):
@@ -92,21 +96,24 @@ class Instrument:
             self.solids[name].set_solidity(_SOLIDITY[state])
         closed = case == Cover.SOLID
         self.solids["beams"].actor.SetVisibility(closed)
-        self.solids["pedal"].actor.SetVisibility(case != Cover.HIDDEN)
+        self.solids["pedals"].actor.SetVisibility(case != Cover.HIDDEN)
         self.maker.actor.SetVisibility(closed)
         self.floor.SetVisibility(case != Cover.HIDDEN)
         for name, solid in self.solids.items():
-            if name in _WITHIN or name.startswith("fixed"):
+            if name in _HIDDEN_BY_CASE or name in _FRAME:
                 solid.actor.SetVisibility(not closed)
-            if name not in ("plate", "soundboard", "damper"):
+            if name not in ("plate", "pins", "bridges", "soundboard", "damper"):
                 solid.set_enclosed(closed)
 
-    def move(self, placements: Floats) -> None:
+    def move(self, placements: Floats, slide: float) -> None:
         for name, solid in self.solids.items():
-            if name not in _STILL and solid.actor.GetVisibility():
-                solid.move(placements[BODIES.index(name.split()[0])])
+            body = name.split()[0]
+            if name == "pedals":
+                solid.move(placements[:, 0])
+            elif body in BODIES and solid.actor.GetVisibility():
+                solid.move(placements[BODIES.index(body)], slide * (body in SLIDING))
         if self.names.actor.GetVisibility():
-            self.names.move(placements[BODIES.index("key")])
+            self.names.move(placements[BODIES.index("key")], slide)
 
     def vibrate(self, indices: list[int], heights: Floats) -> None:
         self.ribbons.actor.SetVisibility(bool(indices))

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
@@ -16,11 +15,10 @@ from antinode.models.piano.parts import layout
 from antinode.models.piano.parts.bodies import BODIES
 from antinode.physics.arrays import Records
 from antinode.physics.errors import AntinodeError
-from antinode.physics.piano.action import dimensions
+from antinode.physics.piano.action import dimensions, linkage
 from antinode.physics.piano.scale import KEYS, Scale
-from antinode.scene import materials as m
-from antinode.scene import textures, theme
-from antinode.scene.materials import Material
+from antinode.scene import materials, textures, theme
+from antinode.scene.piano.finishes import MATERIALS, grain_places
 
 if TYPE_CHECKING:
     from antinode.models.piano.parts.shapes import Piece
@@ -35,32 +33,6 @@ VERTEX = np.dtype(
     ]
 )
 
-MATERIALS = {
-    "lacquer": replace(m.LACQUER, reflectance=0.075),
-    "satin black": Material("#151516", 0.5),
-    "veneer": Material("#8a5028", 0.15, grain="wood"),
-    "gold": m.GOLD_PAINT,
-    "brass": replace(m.BRASS, roughness=0.28, metallic=0.85),
-    "nickel": replace(m.STEEL, roughness=0.38, metallic=0.7),
-    "copper": m.COPPER,
-    "lead": Material("#8b9098", 0.6, metallic=0.5),
-    "spruce": replace(m.SPRUCE, colour="#dcae6a", reflectance=0.02),
-    "maple": m.MAPLE,
-    "hornbeam": replace(m.MAPLE, colour="#ecd6ad"),
-    "key wood": replace(m.MAPLE, colour="#e3c696"),
-    "stained": Material("#221b16", 0.6),
-    "walnut": replace(m.WALNUT, colour="#8a5634"),
-    "bridge cap": Material("#3d2c1f", 0.6, reflectance=0.02),
-    "ivory": m.IVORY,
-    "ebony": m.EBONY,
-    "felt": m.WHITE_FELT,
-    "red felt": m.RED_FELT,
-    "green felt": replace(m.RED_FELT, colour="#2c7350"),
-    "underfelt": replace(m.RED_FELT, colour="#8c3150"),
-    "leather": replace(m.RED_FELT, colour="#e0b450"),
-}
-_BOARD_GRAIN = np.radians(35)  # the spruce runs along the long bridge
-
 
 def merged(pieces: Iterable["Piece"], bone: int | None = None) -> tuple[Records, np.ndarray]:
     """Vertices and triangles. Each piece follows its key's row of `bones`, or else row `bone`."""
@@ -73,14 +45,8 @@ def merged(pieces: Iterable["Piece"], bone: int | None = None) -> tuple[Records,
         row = piece.key if bone is None else bone
         chunk["surface"] = material.roughness, material.metallic, material.reflectance, row
         if material.grain:
-            x, y, z = points.T
-            along = (x + z + 1j * (y + 0.2 * z)) / textures.GRAINS[material.grain][1]
-            if piece.material == "spruce":
-                along *= np.exp(-1j * _BOARD_GRAIN) / 2.5
-            elif piece.material == "veneer":
-                along = (z + 1j * (x + y)) / 0.5
-            number = np.full(len(points), list(textures.GRAINS).index(material.grain) + 1)
-            chunk["grain"] = np.column_stack([along.real, along.imag, number])
+            number = list(textures.GRAINS).index(material.grain) + 1
+            chunk["grain"] = np.insert(grain_places(piece), 2, number, axis=1)
         chunks.append(chunk)
         faces.append(np.asarray(piece.mesh.faces, np.int32) + count)
         count += len(points)
@@ -100,23 +66,15 @@ def _stored(batches: Mapping[str, tuple[Records, np.ndarray]]) -> dict[str, Any]
 
 
 def _instrument(scale: Scale, fine: bool) -> dict[str, Any]:
-    from antinode.models.piano.parts import case, harp, keyboard
+    from antinode.models.piano.parts.grand import grand
+    from antinode.models.piano.parts.strings import runs
     from antinode.scene.piano.plan import bake
 
-    wires, passes = layout.stringing(scale), 5 if fine else 3
-    groups = {name: merged(parts) for name, parts in keyboard.all_keys(scale, fine).items()}
-    groups |= {
-        "case": merged(case.case(passes)),
-        "lid": merged(case.lid(passes)),
-        "stand": merged(case.stand(6 * passes)),
-        "beams": merged(case.beams()),
-        "pedal": merged([case.pedal()]),
-        "plate": merged([*harp.fittings(wires, fine), *harp.plate(wires, passes)]),
-        "soundboard": merged(harp.soundboard(wires, passes)),
-    }
-    from_above = ("case", "plate", "soundboard", "key", "hammer", "damper")
+    wires = layout.stringing(scale)
+    groups = {name: merged(pieces) for name, pieces in grand(scale, fine).items()}
+    from_above = ("case", "plate", "pins", "bridges", "soundboard", "key", "hammer", "damper")
     colours, heights = bake(*joined(groups[name] for name in from_above), wires)
-    return _stored(groups) | {"plan": colours, "heights": heights}
+    return _stored(groups) | {"plan": colours, "heights": heights, "runs": runs(wires)}
 
 
 def _cutaway(scale: Scale) -> dict[str, Any]:
@@ -133,9 +91,9 @@ def _cutaway(scale: Scale) -> dict[str, Any]:
 def _stamp(scale: Scale) -> str:
     """A hash of all that the meshes are made from."""
     here = Path(__file__)
-    sources = [here, here.with_name("plan.py"), Path(m.__file__), Path(textures.__file__)]
-    for module in (layout, dimensions):
-        sources += sorted(Path(str(module.__file__)).parent.glob("*.py"))
+    sources = [here, here.with_name("plan.py"), here.with_name("finishes.py")]
+    sources += [Path(str(module.__file__)) for module in (materials, textures, dimensions, linkage)]
+    sources += sorted(Path(layout.__file__).parent.glob("*.py"))
     arrays = (scale.length, scale.outer_diameter, scale.strings, scale.strike_point)
     content = [path.read_bytes() for path in sources] + [array.tobytes() for array in arrays]
     return hashlib.sha256(b"".join(content)).hexdigest()[:16]

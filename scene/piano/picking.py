@@ -1,10 +1,11 @@
-"""Which key lies under the pointer, found from the keyboard's dimensions and not from its mesh."""
+"""Which key or pedal lies under the pointer, found from dimensions and not from meshes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from antinode.models.piano.parts import layout as at
+from antinode.models.piano.parts.bodies import PEDALS
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action import dimensions as d
 from antinode.physics.piano.scale import LOWEST_KEY
@@ -25,6 +26,8 @@ _SCREENS = np.array(
         [(-at.HALF_WIDTH, at.FRONT, at.RIM_BOTTOM), (at.HALF_WIDTH, 0.7, -0.017)],
     ]
 )
+_CASE_END = np.array([(at.HALF_WIDTH, 2.7, 0.0)])
+_TREAD = np.array([(-0.03, -at.PEDAL_LENGTH, -0.02), (0.03, -0.11, 0.012)])  # from a pedal's pivot
 
 
 class Touch(NamedTuple):
@@ -51,6 +54,15 @@ def pick_keyboard(ray: Ray, cased: bool) -> Touch | None:
     index = int(distances.argmin())
     screened = _entries(ray, _SCREENS[:, 0], _SCREENS[:, 1]).min() if cased else np.inf
     return _touch(ray, index, distances[index]) if distances[index] < screened else None
+
+
+def pick_pedal(ray: Ray) -> str | None:
+    y, z = at.PEDAL_PIVOT.real, at.PEDAL_PIVOT.imag
+    centres = np.array([(x, y, z) for x in at.PEDAL_X])
+    distances = _entries(ray, *(centres + corner for corner in _TREAD))
+    index = int(distances.argmin())
+    case = _entries(ray, np.array([(-at.HALF_WIDTH, at.FRONT, at.RIM_BOTTOM)]), _CASE_END)
+    return PEDALS[index] if distances[index] < case[0] else None
 
 
 def pick_cutaway(ray: Ray, index: int) -> Touch | None:

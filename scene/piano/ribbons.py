@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from antinode.models.piano.parts.layout import BASS, Stringing
 from antinode.physics.arrays import Floats
 from antinode.scene import theme
 from antinode.scene.piano.actors import Wires
@@ -12,17 +11,12 @@ _MAP = np.array([theme.rgb(c) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POS
 _FAINT = 3e-4  # m as drawn: the colours of a smaller motion fade towards neutral
 
 
-def resting_strings(wires: Stringing) -> Wires:
-    """Each from tuning pin to hitch pin. The tenor comes first, so the bass is drawn over it."""
-    speaking = np.linspace(wires.agraffe, wires.bridge, 5, axis=1)
-    over_bridge = wires.bridge + (wires.bridge - wires.agraffe) * 0.024 / np.linalg.norm(
-        wires.bridge - wires.agraffe, axis=1, keepdims=True
-    )
-    ends = np.stack([over_bridge, wires.hitch_pin], axis=1)
-    paths = np.concatenate([wires.tuning_pin[:, None], speaking, ends], axis=1)[::-1]
-    wound = BASS[wires.key][::-1]
+def resting_strings(runs: Floats, bass: np.ndarray) -> Wires:
+    """From `strings.runs`. The tenor is laid first, so that the bass is drawn over it."""
+    paths, radii = runs[::-1, :, :3], runs[::-1, :, 3]
+    wound = bass[::-1, None] & (radii > radii.min(axis=1, keepdims=True))
     drawn = Wires(metal=True)
-    drawn.lay(paths, wires.radius[::-1], np.where(wound[:, None, None], COPPER, STEEL), wound)
+    drawn.lay(paths, radii, np.where(wound[..., None], COPPER, STEEL), wound)
     return drawn
 
 
@@ -37,4 +31,4 @@ def lay_ribbons(
     tint = np.ones((*heights.shape, 4))
     for channel in range(3):
         tint[..., channel] = np.interp(share, (-1, 0, 1), _MAP[:, channel])
-    drawn.lay(paths, radius, tint, down_to=rest)
+    drawn.lay(paths, radius[:, None], tint, down_to=rest)

@@ -15,22 +15,21 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
-from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer, vtkTextActor
+from vtkmodules.vtkRenderingCore import vtkRenderer
 
 from antinode.models.notes import key_name
 from antinode.models.piano.parts import layout
-from antinode.models.piano.parts.bodies import placements
+from antinode.models.piano.parts.bodies import placements, slide
 from antinode.models.piano.scale import concert_scale
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action.action import Action, ActionPose
 from antinode.physics.piano.scale import LOWEST_KEY, Scale
-from antinode.scene import theme
-from antinode.scene.backdrop import Backdrop
 from antinode.scene.camera import Pose, Ray
 from antinode.scene.piano import cameras, meshes
 from antinode.scene.piano.cutaway import Cutaway, string_ends
 from antinode.scene.piano.instrument import Cover, Instrument
-from antinode.scene.piano.picking import Touch, key_top, pick_cutaway, pick_keyboard
+from antinode.scene.piano.layers import Layers
+from antinode.scene.piano.picking import Touch, key_top, pick_cutaway, pick_keyboard, pick_pedal
 from antinode.scene.studio import Quality, pick_quality
 
 if TYPE_CHECKING:
@@ -47,25 +46,12 @@ VIEWS = {
 """Camera presets, with their titles. The last two show the chosen key alone."""
 _ALONE = ("cutaway", "string")
 _LIDLESS = ("strings", "top")  # views that the lid and the music desk would block
-_INSET_WIDTH, _INSET_ASPECT, _INSET_MARGIN = 0.36, 1.63, 0.012  # widths are shares of the window's
 
 
 def prepare(quality: Quality) -> None:
     """Build and cache the meshes. It takes seconds the first time, and is safe on any thread."""
     for kind in ("cutaway", "coarse" if quality == Quality.FAST else "fine"):
         meshes.load(kind, concert_scale())
-
-
-def _caption(renderer: vtkRenderer, size: int) -> vtkTextActor:
-    caption = vtkTextActor()
-    caption.GetTextProperty().SetColor(*theme.rgb(theme.TEXT))
-    caption.GetTextProperty().SetBackgroundColor(*theme.rgb(theme.BACKGROUND))
-    caption.GetTextProperty().SetBackgroundOpacity(0.75)
-    caption.GetTextProperty().SetFontSize(size)
-    caption.GetPositionCoordinate().SetCoordinateSystemToNormalizedViewport()
-    caption.SetPosition(0.015, 0.02)
-    renderer.AddViewProp(caption)
-    return caption
 
 
 class PianoScene:
@@ -81,28 +67,9 @@ class PianoScene:
         self._heights: dict[int, Floats] = {}
         self._exaggeration, self._changed = 1.0, True
         self._cutaway: Cutaway | None = None
-        self.backdrop = Backdrop(plotter.renderer)
-        self._window = plotter.renderer.GetRenderWindow()
-        self._inset = vtkRenderer()
-        self._inset.SetLayer(2)
-        self._inset.PreserveColorBufferOff()
-        self._inset.InteractiveOff()
-        
-        self._window.AddRenderer(self._inset)
-        for renderer in (self.backdrop.still, self._inset):
-            renderer.SetBackground(*theme.rgb(theme.GLOW))
-            renderer.SetBackground2(*theme.rgb(theme.BACKGROUND))
-            renderer.SetGradientMode(renderer.GradientModes.VTK_GRADIENT_RADIAL_VIEWPORT_FARTHEST_CORNER)
-        self.backdrop.still.GradientBackgroundOn()
-        self._renderers = (self.backdrop.still, self.backdrop.moving, self._inset)
-        for renderer in self._renderers:
-            renderer.UseOITOff()  # wires and lettering blend in the order that they are added
-            renderer.GetCullers().RemoveAllItems()  # bounds do not follow the shaders' motion
-        self._captions = _caption(self.backdrop.moving, 15), _caption(self._inset, 15)
-        self._placed: list[tuple[vtkRenderer, vtkActor]] = []
-        self._window.AddObserver("StartEvent", self._place_inset)
-        self.backdrop.moving.AddObserver("StartEvent", self._fit)
-        self._inset.AddObserver("StartEvent", self._fit)
+        self.layers = Layers(plotter.renderer)
+        for renderer in (self.layers.moving, self.layers.inset):
+            renderer.AddObserver("StartEvent", self._fit)  # type: ignore[arg-type]
         self.set_quality(quality or pick_quality(plotter))
 
     def take_change(self) -> bool:
@@ -111,11 +78,13 @@ class PianoScene:
         return changed
 
     def show(self, pose: ActionPose) -> None:
-        self._pose, moved = pose, placements(pose)
+        before, self._pose, moved = self._pose, pose, placements(pose)
+        if pose.una_corda != before.una_corda and self.case != Cover.SOLID:
+            self.layers.backdrop.invalidate()  # the rails slide too
         if not np.array_equal(moved, self._placements):
             self._placements, self._changed = moved, True
             if not self._alone:
-                self.instrument.move(moved)
+                self.instrument.move(moved, slide(pose))
             self._move_cutaway()
 
     def show_ribbons(self, displacements: Mapping[int, Floats], exaggeration: float = 1.0) -> None:
@@ -182,7 +151,7 @@ class PianoScene:
         arrays = meshes.load("fine" if fine else "coarse", built)
         self.instrument = Instrument(arrays, layout.stringing(built), fine)
         self._cutaway = None
-        self._window.SetMultiSamples(self.quality.samples)
+        self.layers.window.SetMultiSamples(self.quality.samples)
         self._arrange()
 
     def pick(self, ray: Ray) -> Touch | None:
@@ -190,6 +159,10 @@ class PianoScene:
         if self._alone:
             return pick_cutaway(ray, self.key - LOWEST_KEY)
         return pick_keyboard(ray, self.case == Cover.SOLID)
+
+    def pick_pedal(self, ray: Ray) -> str | None:
+        """The name of the pedal on a line of sight, as in `bodies.PEDALS`."""
+        return None if self._alone or self.case == Cover.HIDDEN else pick_pedal(ray)
 
     def key_position(self, key: int, nearness: float = 0.85) -> Floats:
         """A point on top of a key. Sharps hide the white keys' middle lines below 0.7."""
@@ -209,32 +182,17 @@ class PianoScene:
 
     def _arrange(self) -> None:
         """Put each actor in the renderer where it now belongs."""
-        still, moving, inset = self._renderers
         if self._cutaway is None and (self._alone or self._inset_shown):
             arrays, fine = meshes.load("cutaway", concert_scale()), self.quality != Quality.FAST
             self._cutaway = Cutaway(arrays, self.instrument.pictures, fine)
         lidless = self.view_name in _LIDLESS and self.lid == Cover.SOLID
         self.instrument.cover(Cover.HIDDEN if lidless else self.lid, self.case)
         self.instrument.names.actor.SetVisibility(self.note_names)
-        wanted = []
-        if not self._alone:
-            # What is transparent has to be drawn after all that shows through it.
-            glass = [a for a in self.instrument.still[:-1] if a.GetForceTranslucent()]
-            wanted += [(still, actor) for actor in self.instrument.still if actor not in glass]
-            wanted += [(moving, actor) for actor in self.instrument.moving + glass]
-        if self._cutaway is not None:
-            for renderer in [moving] * self._alone + [inset] * self._inset_shown:
-                wanted += [(renderer, drawn.actor) for drawn in self._cutaway.drawn]
-        # RemoveActor would free what the actor has uploaded, to no purpose.
-        for renderer, actor in self._placed:
-            renderer.GetViewProps().RemoveItem(actor)
-        for renderer, actor in wanted:
-            renderer.GetViewProps().AddItem(actor)
-        self._placed = wanted
-        inset.SetDraw(self._inset_shown)
-        
-        self.backdrop.invalidate()
-        self.instrument.move(placements(self._pose))
+        cutaway = [drawn.actor for drawn in self._cutaway.drawn] if self._cutaway else []
+        still, moving = ([], cutaway) if self._alone else self.instrument.actors()
+        layers, inset = self.layers, cutaway * self._inset_shown
+        layers.place({layers.still: still, layers.moving: moving, layers.inset: inset})
+        self.instrument.move(placements(self._pose), slide(self._pose))
         self._choose()
 
     def _choose(self) -> None:
@@ -245,7 +203,7 @@ class PianoScene:
 
     def _move_cutaway(self) -> None:
         if (cutaway := self._shown_cutaway) is not None:
-            cutaway.move(placements(self._pose, layout.SHORT_PEDAL_PIVOT))
+            cutaway.move(placements(self._pose, layout.SHORT_PEDAL_PIVOT), slide(self._pose))
 
     def _vibrate(self) -> None:
         self._changed, heights = True, self._heights
@@ -254,22 +212,11 @@ class PianoScene:
             self.instrument.vibrate(indices, np.array(list(heights.values())))
         if (cutaway := self._shown_cutaway) is not None:
             cutaway.vibrate(heights.get(self.key))
-        name = key_name(self.key).replace("♯", "#")  # VTK's font has no sharp
+        name = key_name(self.key)
         words = [name] * self._alone
         if self.key in heights if self._alone else heights:
             words.append(f"String motion ×{self._exaggeration:g}")
-        for caption, text in zip(self._captions, ("    ".join(words), name), strict=True):
-            caption.SetInput(f" {text} ")
-            caption.SetVisibility(bool(text))
-
-    def _place_inset(self, *_: object) -> None:
-        width, height = (max(side, 1) for side in self._window.GetSize())
-        wide = min(_INSET_WIDTH, 0.5 * _INSET_ASPECT * height / width)
-        right, bottom = 1 - _INSET_MARGIN, _INSET_MARGIN * width / height
-        self._inset.SetViewport(
-            right - wide, bottom, right, bottom + wide * width / height / _INSET_ASPECT
-        )
-        cameras.INSET.apply(self._inset, _INSET_ASPECT)
+        self.layers.say("    ".join(words), name)
 
     def _fit(self, renderer: vtkRenderer, _event: str) -> None:
         self.instrument.strings.fit(renderer)
@@ -277,5 +224,5 @@ class PianoScene:
         if self._cutaway is not None:
             self._cutaway.fit(renderer)
             self._cutaway.label(
-                self.labels and (renderer is self._inset or self.view_name != "string")
+                self.labels and (renderer is self.layers.inset or self.view_name != "string")
             )

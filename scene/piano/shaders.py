@@ -23,8 +23,9 @@ vec3 turn(vec3 v, vec4 bone) {
   float c = cos(bone.x), s = sin(bone.x);
   return vec3(v.x, c * v.y - s * v.z, s * v.y + c * v.z);
 }
-vec3 move(vec3 v, vec4 bone) {
-  v = turn(v, bone) + vec3(0.0, bone.yz);
+vec3 move(vec3 v, float row) {
+  vec4 bone = boneOf(row);
+  v = turn(v, bone) + vec3(slide.x * step(row, slide.y), bone.yz);
   return vec3(v.xy, min(v.z, bone.w));
 }
 """
@@ -46,7 +47,7 @@ out vec3 fibre;
 #endif
 void main() {
   vec4 bone = boneOf(surface.w);
-  place = move(vertexMC.xyz, bone);
+  place = move(vertexMC.xyz, surface.w);
   vec3 n = turn(normal, bone);
   gl_Position = MCDCMatrix * vec4(place, 1.0);
   vec3 base = mix(albedo, vec3(0.85, 0.55, 0.2) * (0.3 + 0.8 * albedo.r), bone.x * blush);
@@ -56,7 +57,8 @@ void main() {
 #else
   finish = surface.xyz;
   vec3 v = normalize(eye() - place);
-  light = shade(base, dot(n, v), irradiance(n), environment(nearby(reflect(-v, n), place), blurOf() + 0.1));
+  vec3 mirrored = environment(nearby(reflect(-v, n), place), blurOf() + 0.1);
+  light = shade(base, dot(n, v), irradiance(n), mirrored);
 #endif
 #ifdef BAKED
   fibre = grain;
@@ -80,9 +82,11 @@ void main() {{
 #ifdef MIRROR
   finish = quality;
   vec3 n = normalize(facing), v = normalize(toEye), r = reflect(-v, n);
-  vec3 mirrored = environment(nearby(r, place), blurOf());
+  // A bevel a pixel or two wide mirrors half the room in each, and would sparkle if it were sharp.
+  float bend = min(length(fwidth(n)), 1.0), blur = blurOf() + 1.2 * bend;
+  vec3 mirrored = environment(nearby(r, place), blur);
   // Lacquer is dark but for what it faces: the room counts for less in it than the lamps do.
-  mirrored -= room(r.z, blurOf()) * step(finish.x, 0.1) * (0.5 - 0.5 * min(n.z, 0.0));
+  mirrored -= room(r.z, blur) * step(finish.x, 0.1) * (0.5 - 0.5 * min(n.z, 0.0));
   mirrored = max(mirrored, 0.0);
   // What goes down from above the keys or the plate meets the picture of them.
   bool overKeys = place.y < 0.175;
@@ -92,7 +96,7 @@ void main() {{
   float meets = below.a * step(0.0002, dot(travel, travel)) * step(r.z, 0.0) * step(finish.x, 0.3);
   meets *= enclosed * float(overKeys == (met.y < 0.175));
   mirrored = mix(mirrored, (overKeys ? 2.0 : 0.85) * below.rgb * below.rgb, meets);
-  lit = shade(colour, dot(n, v), light, mirrored);
+  lit = shade(colour, max(dot(n, v), 0.6 * bend), light, mirrored);
   if (solidity < 1.0) {{  // as glass: seen mostly at its edges
     float edge = 1.0 - abs(dot(n, v));
     alpha += 0.45 * edge * edge * edge;
@@ -106,7 +110,8 @@ void main() {{
   vec3 woven = texture(grains, fibre.xy).rgb * 2.0 - 1.0;
   float figure = 1.0 + dot(woven, max(1.0 - abs(fibre.z - vec3(1.0, 2.0, 3.0)), 0.0));
   vec2 aside = (place.xy - vec2(0.25, 0.55)) * vec2(0.6, 0.36);  // from where the key light aims
-  float shadow = open.x * open.y * open.z * open.w / (1.0 + dot(aside, aside) * enclosed * step(0.16, place.y));
+  float falloff = 1.0 + dot(aside, aside) * enclosed * step(0.16, place.y);
+  float shadow = open.x * open.y * open.z * open.w / falloff;
   // Light that reaches a corner has bounced off wood and gold, so shadows there are warm.
   lit *= figure * figure * shadow * mix(vec3(1.2, 0.98, 0.78), vec3(1.0), shadow);
 #endif
@@ -122,7 +127,7 @@ def solid(mirror: bool, baked: bool) -> tuple[str, str]:
     return _VERTEX_HEAD + shared + _MOVE + _SOLID_VERTEX, _FRAGMENT_HEAD + shared + _SOLID_FRAGMENT
 
 
-# A wire is a strip that faces the eye. One thinner than a pixel is widened, and made as much fainter.
+# A wire is a strip that faces the eye. One under a pixel is drawn wider and fainter.
 WIRE = (
     _VERTEX_HEAD
     + """
@@ -139,11 +144,12 @@ void main() {
   vec3 sideways = normalize(cross(heading, v));
   gl_Position = MCDCMatrix * vec4(vertexMC.xyz + sideways * girth.x * drawn, 1.0);
   // Light glints where it makes the same angle with the wire as the eye does.
-  float glint = dot(heading, normalize(normalize(v) + normalize(vec3(0.9, 0.4, 1.4) - vertexMC.xyz)));
+  vec3 toLamp = normalize(vec3(0.9, 0.4, 1.4) - vertexMC.xyz);
+  float glint = dot(heading, normalize(normalize(v) + toLamp));
   float sheen = mix(1.0, 0.72 + 0.5 / (1.0 + 14.0 * glint * glint), widths.y);
-  colour = vec4(tint.rgb * sheen, tint.a * (girth.x == 0.0 ? 1.0 : min(2.0 * radius / drawn, 2.0 * drawn / pixel)));
+  float cover = 2.0 * min(radius / drawn, drawn / pixel) * max(radius / pixel, 1.0);
+  colour = vec4(tint.rgb * sheen, tint.a * (girth.x == 0.0 ? 1.0 : cover));
   across = vec3(girth.x, clamp(radius / pixel - 0.6, 0.0, 1.0), girth.z * vertexMC.y / 0.0014);
-  if (radius > pixel) colour.a *= girth.x == 0.0 ? 1.0 : radius / pixel;
 }
 """,
     _FRAGMENT_HEAD
@@ -153,8 +159,9 @@ in vec3 across;
 void main() {
   float side = abs(across.x);
   float groove = abs(fract(across.z) - 0.5) * clamp(1.0 - 2.0 * fwidth(across.z), 0.0, 1.0);
-  float round = mix(1.0, 1.2 - 0.9 * side * side, across.y) * (1.0 - 0.9 * groove * step(0.001, across.z));
-  gl_FragData[0] = vec4(colour.rgb * round, min(colour.a * (1.0 - side), 1.0));
+  float shading = mix(1.0, 1.2 - 0.9 * side * side, across.y);
+  shading *= 1.0 - 0.9 * groove * step(0.001, across.z);
+  gl_FragData[0] = vec4(colour.rgb * shading, min(colour.a * (1.0 - side), 1.0));
 }
 """,
 )
@@ -167,7 +174,7 @@ in vec3 letters;  // u, v, and the row of `bones`
 out vec2 uv;
 void main() {
   uv = letters.xy;
-  gl_Position = MCDCMatrix * vec4(move(vertexMC.xyz, boneOf(letters.z)), 1.0);
+  gl_Position = MCDCMatrix * vec4(move(vertexMC.xyz, letters.z), 1.0);
 }
 """,
     _FRAGMENT_HEAD

@@ -1,4 +1,4 @@
-"""The cabinet: rim, keyboard surround, lid, music desk, legs, lyre and pedals."""
+"""The cabinet: rim, keyboard surround, lid and music desk."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from trimesh import Trimesh
 from trimesh.transformations import rotation_matrix
 
 from antinode.models.piano.parts import layout as at
+from antinode.models.piano.parts.layout import INSIDE
 from antinode.models.piano.parts.shapes import (
     Piece,
     block,
@@ -19,8 +20,8 @@ from antinode.models.piano.parts.shapes import (
     slab,
     softened,
 )
+from antinode.physics.piano.action.dimensions import SHIFT
 
-INSIDE = at.HALF_WIDTH - at.RIM_THICKNESS
 LID_THICKNESS = 0.022
 _ARM_END = 0.3  # y at which the rim has risen from the cheeks to its full height
 
@@ -49,7 +50,8 @@ def case(passes: int) -> Iterator[Piece]:
     yield Piece(moulding(at.case_outline(passes), bead, closed=False), "lacquer")
     for side in (-1, 1):
         yield Piece(_arm(side), "lacquer")
-        left, right = sorted((side * (at.KEYBOARD_EDGE + 0.001), side * INSIDE))
+        room = 0.0005 + SHIFT * (side > 0)  # for the una corda
+        left, right = sorted((side * (at.KEYBOARD_EDGE + room), side * INSIDE))
         cheek = softened([(-0.003, -0.05), (0.19, -0.05), (0.19, 0.03), (-0.003, 0.022)], 0.012)
         yield Piece(slab(cheek, left, right, 0.003), "lacquer")
     yield Piece(
@@ -82,7 +84,7 @@ def lid(passes: int) -> Iterator[Piece]:
     ends = [(x, at.LID_FRONT - 0.001, LID_THICKNESS + 0.001) for x in (-0.75, 0.75)]
     yield Piece(raised(rod(*ends, 0.0035, 8)), "brass")
     for y in (0.7, 1.45, 2.15):
-        yield Piece(rod(hinge + (0.002, y, 0), hinge + (0.002, y + 0.09, 0), 0.007, 10), "brass")
+        yield Piece(rod(*np.add(hinge, [(0.002, y, 0), (0.002, y + 0.09, 0)]), 0.007, 10), "brass")
         yield Piece(raised(block((hinge[0], y, -0.002), (hinge[0] + 0.07, y + 0.09, 0))), "brass")
     # The prop meets the lid at a right angle, as it must if it is not to slip.
     foot = np.array([INSIDE + 0.02, 0.8, at.RIM_TOP])
@@ -93,7 +95,7 @@ def lid(passes: int) -> Iterator[Piece]:
     yield Piece(moved(stick, foot, turn), "lacquer")
     cup = lathed([(0, -0.012), (0.02, -0.012), (0.028, -0.004), (0.028, 0)], 16)
     yield Piece(moved(cup, head, turn), "brass")
-    yield Piece(rod(foot - (0, 0.024, -0.004), foot + (0, 0.024, 0.004), 0.011, 12), "brass")
+    yield Piece(rod(*np.add(foot, [(0, -0.024, 0.004), (0, 0.024, 0.004)]), 0.011, 12), "brass")
     yield from _desk()
 
 
@@ -106,69 +108,3 @@ def _desk() -> Iterator[Piece]:
     lean = rotation_matrix(np.radians(70), (1, 0, 0))
     yield Piece(moved(prism(panel, -0.012, 0, 0.004), (0, 0.29, shelf), lean), "lacquer")
     yield Piece(block((-0.4, 0.24, shelf - 0.002), (0.4, 0.3, shelf + 0.012), 0.005), "lacquer")
-
-
-def _post(size: tuple[float, float], profile: list[tuple[float, float]]) -> Trimesh:
-    """A square member with rounded corners, swelling and narrowing as the profile says."""
-    x, y = size
-    section = shapely.orient_polygons(softened(shapely.box(-x, -y, x, y), 0.008, 3))
-    return moulding(np.array(section.exterior.coords)[:-1], profile)
-
-
-def stand(sides: int) -> Iterator[Piece]:
-    """Legs on casters, the beams that they bear, and the lyre."""
-    top, floor = at.RIM_BOTTOM, at.FLOOR
-    ankle = floor + 0.125
-    shaft = [(0, ankle), (0.028, top - 0.15), (0.035, top - 0.143), (0.035, top - 0.128)]
-    shaft += [(0.027, top - 0.12), (0.03, top - 0.06)]
-    ferrule = [(-0.03, ankle - 0.035), (0.003, ankle - 0.035), (0.004, ankle), (0, ankle + 0.002)]
-    for x, y in at.LEGS:
-        capital = [(-0.075, -0.085), (0.075, -0.085), (0.085, -0.05), (0.14, -0.035), (0.15, 0)]
-        capital = [*capital, (-0.15, 0), (-0.14, -0.035), (-0.085, -0.05)]
-        yield Piece(
-            moved(slab(softened(capital, 0.008), -0.072, 0.072, 0.006), (x, y, top)), "lacquer"
-        )
-        yield Piece(moved(_post((0.036, 0.036), shaft), (x, y, 0)), "lacquer")
-        yield Piece(moved(_post((0.036, 0.036), ferrule), (x, y, 0)), "brass")
-        fork = shapely.MultiPoint([(0, 0.075), (0.022, 0.04)]).convex_hull.buffer(
-            0.019, quad_segs=4
-        )
-        yield Piece(moved(slab(fork, -0.011, 0.011, 0.003), (x, y, floor)), "brass")
-        tyre = [(0, -0.011), (0.03, -0.009), (0.036, -0.011), (0.04, -0.007)]
-        wheel = lathed([*tyre, *[(r, -z) for r, z in reversed(tyre)]], sides)
-        for offset in (-0.023, 0.023):
-            place = (x + offset, y + 0.022, floor + 0.04)
-            yield Piece(moved(wheel, place, rotation_matrix(np.pi / 2, (0, 1, 0))), "brass")
-    y, box = at.PEDAL_PIVOT.real - 0.05, at.PEDAL_PIVOT.imag - 0.022
-    yield Piece(block((-0.17, y - 0.06, top - 0.04), (0.17, y + 0.06, top), 0.008), "lacquer")
-    yield Piece(block((-0.165, y - 0.06, box), (0.165, y + 0.06, box + 0.085), 0.01), "lacquer")
-    yield Piece(block((-0.135, y - 0.062, box + 0.008), (0.135, y - 0.05, box + 0.05)), "brass")
-    column = [(0.008, box + 0.08), (0.008, box + 0.11), (0, box + 0.12), (0.009, top - 0.09)]
-    column += [(0.015, top - 0.08), (0.015, top - 0.03)]
-    for x in (-0.1, 0.1):
-        yield Piece(moved(_post((0.018, 0.022), column), (x, y, 0)), "lacquer")
-        yield Piece(rod((x, y + 0.05, box + 0.06), (x, y + 0.4, top + 0.01), 0.009, 10), "lacquer")
-    for x in (-0.04, 0, 0.04):
-        yield Piece(rod((x, y + 0.045, box + 0.08), (x, y + 0.045, top), 0.004, 8), "brass")
-    for x in (-0.085, 0):
-        yield pedal(x)
-
-
-def beams() -> Iterator[Piece]:
-    """The braces under the soundboard."""
-    for start, end in (
-        ((-0.5, 0.76), (-0.56, 2.58)),
-        ((0, 0.76), (-0.22, 2.6)),
-        ((0.3, 0.76), (0.2, 1.42)),
-    ):
-        beam = shapely.LineString([start, end]).buffer(0.04, cap_style="flat")
-        yield Piece(prism(beam, at.RIM_BOTTOM + 0.001, 0.02), "satin black")
-    yield Piece(block((-INSIDE, 0.722, at.RIM_BOTTOM), (INSIDE, 0.77, 0.1)), "satin black")
-
-
-def pedal(x: float = 0.085) -> Piece:
-    """By default the sustain pedal, on the right."""
-    half = [(0.009, 0), (0.009, -0.13), (0.013, -0.16), (0.024, -0.2), (0.018, -0.232)]
-    plan = at.rounded(np.array([*half, *[(-a, b) for a, b in reversed(half)]]), 3)
-    place = (x, at.PEDAL_PIVOT.real, at.PEDAL_PIVOT.imag)
-    return Piece(moved(prism(plan, -0.005, 0.009, 0.006), place), "brass")

@@ -1,4 +1,4 @@
-"""What carries the strings: plate, soundboard, bridges, pins and agraffes."""
+"""What carries the strings: plate, soundboard and bridges."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import shapely
 from trimesh.transformations import rotation_matrix
 
 from antinode.models.piano.parts import layout as at
-from antinode.models.piano.parts.layout import Stringing
+from antinode.models.piano.parts.layout import CAPO, TENOR, TOP, Stringing
 from antinode.models.piano.parts.shapes import (
     Piece,
     block,
@@ -18,9 +18,7 @@ from antinode.models.piano.parts.shapes import (
     softened,
 )
 from antinode.physics.arrays import Floats
-from antinode.physics.piano.scale import LOWEST_KEY
 
-_TENOR, _CAPO, _TOP = (key - LOWEST_KEY for key in at.BREAKS)
 _BRIDGE_WIDTH = 0.03
 _STRUT_TOP = at.STRING_LEVEL + 0.052
 _PLATE_BOTTOM = at.PLATE_TOP - 0.014
@@ -34,18 +32,24 @@ def _bridge_lines(wires: Stringing) -> tuple[shapely.LineString, shapely.LineStr
         ends = [points[i] + _unit(points[i] - points[j]) * 0.02 for i, j in ((0, 1), (-1, -2))]
         return shapely.LineString([ends[0], *points, ends[1]]).simplify(0.0006)
 
-    return line(middle[:_TENOR]), line(middle[_TENOR:])
+    return line(middle[:TENOR]), line(middle[TENOR:])
 
 
 def _unit(vector: Floats) -> Floats:
     return vector / np.linalg.norm(vector)
 
 
-def soundboard(wires: Stringing, passes: int) -> Iterator[Piece]:
-    board = at.board_outline(passes)
-    yield Piece(prism(board, at.BOARD_TOP - 0.009, at.BOARD_TOP), "spruce")
-    for line, level in zip(_bridge_lines(wires), at.LEVELS[[0, -1]], strict=True):
-        plan = line.buffer(_BRIDGE_WIDTH / 2, quad_segs=3)
+def bridge_plans(wires: Stringing) -> list[shapely.Polygon]:
+    return [line.buffer(_BRIDGE_WIDTH / 2, quad_segs=3) for line in _bridge_lines(wires)]
+
+
+def soundboard(passes: int) -> Iterator[Piece]:
+    yield Piece(prism(at.board_outline(passes), at.BOARD_TOP - 0.009, at.BOARD_TOP), "spruce")
+
+
+def bridges(wires: Stringing) -> Iterator[Piece]:
+    for outline, level in zip(bridge_plans(wires), at.LEVELS[[0, -1]], strict=True):
+        plan = outline.segmentize(0.05)  # so that it can bend with the board
         yield Piece(prism(plan, at.BOARD_TOP, level - 0.003), "maple")
         yield Piece(prism(plan, level - 0.003, level, 0.0025), "bridge cap")
 
@@ -64,8 +68,8 @@ def _portholes(wires: Stringing, inside: shapely.Polygon) -> list[tuple[Floats, 
 def plate(wires: Stringing, passes: int) -> Iterator[Piece]:
     inside = at.inner_outline(passes) & shapely.box(-1, 0.198, 1, 3)
     bass_bridge, long_bridge = _bridge_lines(wires)
-    beyond = ((wires.middle(wires.bridge) + wires.middle(wires.hitch_pin)) / 2)[_TENOR:, :2]
-    beyond += at.HEADINGS[_TENOR:, :2] * 0.012
+    beyond = ((wires.middle(wires.bridge) + wires.middle(wires.hitch_pin)) / 2)[TENOR:, :2]
+    beyond += at.HEADINGS[TENOR:, :2] * 0.012
     right, left = at.HAMMER_X[-1] + 0.026, -0.668
     front = [(right, beyond[-1, 1]), (right, at.PIN_BLOCK_EDGE), (left, at.PIN_BLOCK_EDGE)]
     window = shapely.Polygon([*beyond, *front, (left, beyond[0, 1] + 0.03)]).buffer(0)
@@ -91,7 +95,7 @@ def plate(wires: Stringing, passes: int) -> Iterator[Piece]:
         if bolt.y > 0.7 and body.contains(bolt.buffer(0.015)):
             yield Piece(moved(dome, (bolt.x, bolt.y, at.PLATE_TOP)), "nickel")
     # The bass strings leave the plate from a shelf, as they lie higher.
-    shelf = shapely.LineString(wires.middle(wires.hitch_pin)[:_TENOR, :2]).buffer(0.022)
+    shelf = shapely.LineString(wires.middle(wires.hitch_pin)[:TENOR, :2]).buffer(0.022)
     yield Piece(prism(shelf.simplify(0.0005), at.PLATE_TOP, at.PLATE_TOP + 0.015, 0.006), "gold")
     yield from _struts(wires, inside)
     yield Piece(
@@ -105,9 +109,9 @@ def _struts(wires: Stringing, inside: shapely.Polygon) -> Iterator[Piece]:
     # Beside which key, how far to its right, and how far past its hitch pins.
     for index, offset, past in (
         (0, -0.03, 0.1),
-        (_TENOR - 1, 0.024, 0.16),
-        (_CAPO, -0.0215, 0.16),
-        (_TOP, -0.0205, 0.2),
+        (TENOR - 1, 0.024, 0.16),
+        (CAPO, -0.0215, 0.16),
+        (TOP, -0.0205, 0.2),
         (-1, 0.032, 0.2),
     ):
         x, (sine, cosine, _) = at.HAMMER_X[index] + offset, at.HEADINGS[index]
@@ -123,47 +127,8 @@ def _struts(wires: Stringing, inside: shapely.Polygon) -> Iterator[Piece]:
         turn = rotation_matrix(-np.arcsin(sine), (0, 0, 1))
         yield Piece(moved(bar, (x, at.STRIKE_LINE, 0), turn), "gold")
     # The capo bar's rear edge presses on the treble strings where their speaking length begins.
-    ends = wires.middle(wires.agraffe)[_CAPO:, :2]
+    ends = wires.middle(wires.agraffe)[CAPO:, :2]
     rear = np.vstack([ends[0] - (0.02, 0), ends[::3], ends[-1], ends[-1] + (0.03, 0)])
     plan = shapely.Polygon([*rear, *(rear[::-1] - (0, 0.034))]).buffer(0)
-    top_of_wire = at.STRING_LEVEL + 2 * wires.radius[wires.key >= _CAPO].max()
+    top_of_wire = at.STRING_LEVEL + 2 * wires.radius[wires.key >= CAPO].max()
     yield Piece(prism(plan, top_of_wire, _STRUT_TOP - 0.006, 0.006), "gold")
-
-
-def fittings(wires: Stringing, fine: bool) -> Iterator[Piece]:
-    """Tuning pins, agraffes, bridge pins, hitch pins and the felt under the strings."""
-    sides, base = 8 if fine else 4, at.PLATE_TOP
-    beside = np.cross(at.HEADINGS[wires.key], (0, 0, 1))
-    for level in np.unique(at.LEVELS):
-        here = at.LEVELS[wires.key] == level
-        coil = [(0.0032, level - 0.003), (0.0042, level - 0.002), (0.0042, level + 0.003)]
-        shank = [(0.0032, base), *(coil if fine else []), (0.003, level + 0.004)]
-        pin = lathed(
-            [*shank[: None if fine else 1], (0.0026, level + 0.016), (0, level + 0.017)], sides
-        )
-        for x, y, _ in (wires.tuning_pin + beside * 0.0036)[here]:
-            yield Piece(moved(pin, (x, y, 0)), "nickel")
-    peg = lathed([(0.002, -0.006), (0.002, 0.004), (0, 0.005)], sides)
-    for place in wires.hitch_pin:
-        yield Piece(moved(peg, place), "nickel")
-    if fine:
-        nail = lathed([(0.0009, -0.003), (0.0009, 0.003), (0, 0.0035)], 4)
-        for place in wires.bridge + beside * (wires.radius[:, None] + 0.0009):
-            yield Piece(moved(nail, place), "copper")
-    fronts = wires.middle(wires.agraffe)
-    for index in range(_CAPO):
-        x, y, z = fronts[index] - at.HEADINGS[index] * 0.003
-        head = block((-0.0054, -0.003, base), (0.0054, 0.003, z + 0.005), 0.0015 * fine)
-        turn = rotation_matrix(-np.arcsin(at.HEADINGS[index, 0]), (0, 0, 1))
-        yield Piece(moved(head, (x, y, 0), turn), "brass")
-    nearest = np.array([wires.tuning_pin[wires.key == key, 1].max() for key in range(len(fronts))])
-    first_row = nearest + np.arange(len(fronts)) % 2 * 0.015
-    for section in np.split(np.arange(len(fronts)), [_TENOR, _CAPO, _TOP]):
-        reach = (first_row[section] + 0.018 - fronts[section, 1]) / at.HEADINGS[section, 1]
-        line = (fronts[section] + at.HEADINGS[section] * reach[:, None])[:, :2]
-        strip = shapely.LineString(line).simplify(0.001).buffer(0.008, cap_style="square")
-        yield Piece(prism(strip, base, at.LEVELS[section[0]] - 0.0002, 0.002), "red felt")
-        tails = (wires.middle(wires.hitch_pin)[section] - at.HEADINGS[section] * 0.013)[:, :2]
-        strip = shapely.LineString(tails).simplify(0.001).buffer(0.004, cap_style="square")
-        rest = base + 0.015 * at.BASS[section[0]]
-        yield Piece(prism(strip, rest - 0.003, rest + 0.0025), "red felt")

@@ -93,7 +93,9 @@ def _tail_x(index: int) -> float:
     return float(left + right) / 2
 
 
-def _damper(index: int, scale: Scale, close_up: bool, coarse: bool) -> tuple[list[Piece], list[Piece]]:
+def _damper(
+    index: int, scale: Scale, close_up: bool, coarse: bool
+) -> tuple[list[Piece], list[Piece]]:
     """Head and wire, about the hammer's x. In the piano the head follows its slanting string."""
     top = at.LEVELS[index] + scale.outer_diameter[index]
     sine, cosine, _ = (0, 1, 0) if close_up else at.HEADINGS[index]
@@ -124,7 +126,7 @@ def all_keys(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
         "jack": sections.jack(),
         "lever": sections.lever(),
         "underlever": sections.underlever(),
-        "fixed flanges": sections.flanges(),
+        "frame flanges": sections.flanges(),
     }
     templates = {name: list(solids(parts, False, coarse)) for name, parts in alike.items()}
     groups: dict[str, list[Piece]] = {
@@ -144,8 +146,10 @@ def all_keys(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
             groups["damper"] += head
             groups["damper wires" if coarse else "damper"] += wire
     span = (at.HAMMER_X[0] - 0.02, at.HAMMER_X[-1] + 0.02)
-    for name, parts in (("fixed rails", sections.rails()), ("tray", sections.tray())):
-        groups[name] = [Piece(slab(p.outline.simplify(0.0003), *span), p.material) for p in parts]
+    rails = {"frame": sections.rails(), "fixed": sections.damper_rail(), "tray": sections.tray()}
+    for name, parts in rails.items():
+        long = (part for part in parts if not part.detail)
+        groups[name] = [Piece(slab(p.outline.simplify(0.0003), *span), p.material) for p in long]
     return {name: pieces for name, pieces in groups.items() if pieces}
 
 
@@ -171,16 +175,19 @@ def any_key() -> dict[str, list[Piece]]:
         "jack": sections.jack(),
         "lever": sections.lever(),
         "tray": sections.tray(),
-        "fixed": sections.flanges() + sections.rails(),
+        "frame": sections.flanges() + sections.rails(),
+        "fixed": sections.damper_rail(),
     }
     bodies = {name: list(solids(parts, True)) for name, parts in shared.items()}
     y, z, tray = at.SHORT_PEDAL_PIVOT.real, at.SHORT_PEDAL_PIVOT.imag, regulated().tray
     balance = d.BALANCE.real
-    bodies["fixed"] += [
-        Piece(block((-0.022, -0.01, -0.074), (0.022, 0.725, -0.058), 0.002), "lacquer"),
+    bodies["frame"] += [
         Piece(rod((0, balance, -0.035), (0, balance, 0.009), 0.0018, 12), "nickel"),
         Piece(rod((0, 0.025, -0.045), (0, 0.025, -0.024), 0.0018, 12), "nickel"),
-        Piece(block((-0.012, y - 0.009, z - 0.01), (-0.006, y + 0.009, -0.074), 0.001), "lacquer"),
+    ]
+    bodies["fixed"] += [
+        Piece(block((-0.022, -0.01, -0.074), (0.022, 0.725, -0.058), 0.002), "satin black"),
+        Piece(block((-0.012, y - 0.009, z - 0.01), (-0.006, y + 0.009, -0.074), 0.001), "lead"),
         Piece(rod((-0.013, y, z), (0.008, y, z), 0.002, 12), "nickel"),
     ]
     for lead in (0.17, 0.195, 0.22):
@@ -192,7 +199,7 @@ def any_key() -> dict[str, list[Piece]]:
     reach = d.TRAY - y + 0.008
     half = [(0.005, reach), (0.005, 0), (0.005, -0.07), (0.017, -0.12), (0.013, -0.15)]
     plan = at.rounded(np.array([*half, *[(-a, b) for a, b in reversed(half)]]), 3)
-    bodies["pedal"] = [Piece(moved(prism(plan, -0.004, 0.004, 0.002), (0, y, z)), "brass")]
+    bodies["sustain"] = [Piece(moved(prism(plan, -0.004, 0.004, 0.002), (0, y, z)), "brass")]
     return bodies
 
 

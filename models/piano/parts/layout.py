@@ -14,13 +14,15 @@ from antinode.models.notes import is_black
 from antinode.models.piano.scale import FIRST_TENOR_KEY, MIDI_KEYS
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action import dimensions as d
-from antinode.physics.piano.scale import HIGHEST_DAMPED_KEY, KEYS, Scale
+from antinode.physics.piano.scale import HIGHEST_DAMPED_KEY, KEYS, LOWEST_KEY, Scale
 
 FLOOR = -0.735
 HALF_WIDTH, FRONT, RIM_TOP, RIM_BOTTOM, RIM_THICKNESS = 0.775, -0.032, 0.255, -0.105, 0.055
+INSIDE = HALF_WIDTH - RIM_THICKNESS
 LID_FRONT, LID_ANGLE = 0.5, np.radians(33)
 LEGS = ((-0.685, 0.25), (0.685, 0.25), (-0.37, 2.42))
 PEDAL_PIVOT = 0.36 + (FLOOR + 0.075) * 1j  # y + iz
+PEDAL_X, PEDAL_LENGTH = (-0.085, 0.0, 0.085), 0.232
 SHORT_PEDAL_PIVOT = 0.58 - 0.097j  # in the cutaway, just under the key bed
 STRIKE_LINE = d.CROWN.real
 STRING_LEVEL = d.CROWN.imag  # of the underside of the plain strings
@@ -34,13 +36,13 @@ BLACK_WIDTH, BLACK_FRONT, BLACK_TOP = 0.0115, 0.052, 0.012
 KEY_BACK = 0.152  # the fallboard hides the rest
 KEYBOARD_EDGE = 26 * WHITE_PITCH
 ACTION_PITCH = 0.0133
-UNISON_PITCH = 0.0038
 
 BLACK = np.array([is_black(key) for key in MIDI_KEYS])
 BASS = MIDI_KEYS < FIRST_TENOR_KEY
 DAMPED = MIDI_KEYS <= HIGHEST_DAMPED_KEY
 # First key of a section: the room left before it for a strut of the plate.
 BREAKS = {FIRST_TENOR_KEY: 0.08, FIRST_CAPO_KEY: 0.028, HIGHEST_DAMPED_KEY + 1: 0.028}
+TENOR, CAPO, TOP = (key - LOWEST_KEY for key in BREAKS)
 HAMMER_X = -0.632 + ACTION_PITCH * np.arange(KEYS)
 HAMMER_X += sum(gap * (key <= MIDI_KEYS) for key, gap in BREAKS.items())
 LEVELS = STRING_LEVEL + OVERSTRUNG * BASS
@@ -51,7 +53,8 @@ KEY_X += [_SHARP_SHIFT.get(key % 12, 0.0) for key in MIDI_KEYS]
 # Degrees towards the treble: the bass fans one way, and the tenor passes under it the other.
 _SLANT = np.radians(np.interp(MIDI_KEYS, [21, 40, 41, 52, 66], [7, 14.5, -9.5, -5, 0]))
 HEADINGS = np.column_stack([np.sin(_SLANT), np.cos(_SLANT), np.zeros(KEYS)])
-_PIN_ROWS = 0.015  # m between rows of tuning pins
+_UNISON_PITCH = np.where(BASS, 0.0052, 0.0038)
+_PIN_ROWS, _PIN_STAGGER = 0.015, 0.0016  # m between tuning pins, along and across a unison
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,8 @@ class Stringing:
     """Every wire of the piano, as points on its axis; `key` counts from A0 at 0."""
 
     key: np.ndarray
-    radius: Floats
+    radius: Floats  # over the winding, which covers only the speaking length
+    core: Floats  # its radius
     tuning_pin: Floats  # (wires, 3), as are the rest
     agraffe: Floats
     bridge: Floats
@@ -71,12 +75,16 @@ class Stringing:
         return sums / np.bincount(self.key)[:, None]
 
 
+def unison(index: int, strings: int) -> Floats:
+    """Where a key's strings pass over its hammer, along x from the hammer's middle."""
+    return (np.arange(strings) - (strings - 1) / 2) * _UNISON_PITCH[index]
+
+
 def stringing(scale: Scale) -> Stringing:
     key = np.repeat(np.arange(KEYS), scale.strings)
     rank = np.arange(len(key)) - np.searchsorted(key, key)
     radius, heading = scale.outer_diameter[key] / 2, HEADINGS[key]
-    pitch = np.where(BASS, 0.0052, UNISON_PITCH)[key]
-    across = (rank - (scale.strings[key] - 1) / 2) * pitch
+    across = np.concatenate([unison(index, count) for index, count in enumerate(scale.strings)])
     struck = np.column_stack(
         [HAMMER_X[key] + across, np.full(len(key), STRIKE_LINE), LEVELS[key] + radius]
     )
@@ -90,10 +98,13 @@ def stringing(scale: Scale) -> Stringing:
     row = 2 * rank + key % 2
     nearest = np.maximum(ahead, np.interp(key, [0, 45, 87], [0.1, 0.1, 0.085])) + 0.034
     tuning_pin = along(-nearest - row * _PIN_ROWS)
+    # A unison's wires draw together, so that each passes the pins of those that end before it.
+    tuning_pin[:, 0] += (scale.strings[key] - 1 - rank) * (_UNISON_PITCH[key] - _PIN_STAGGER)
     hitch_pin = along(behind + np.interp(key, [0, 19, 20, 87], [0.13, 0.12, 0.13, 0.075]))
     hitch_pin += heading * (rank % 2 * 0.014)[:, None]
     hitch_pin[:, 2] = np.where(BASS[key], PLATE_TOP + 0.02, PLATE_TOP + 0.004)
-    return Stringing(key, radius, tuning_pin, along(-ahead), along(behind), hitch_pin)
+    core = scale.diameter[key] / 2
+    return Stringing(key, radius, core, tuning_pin, along(-ahead), along(behind), hitch_pin)
 
 
 def rounded(corners: Floats, passes: int = 4) -> Floats:

@@ -190,19 +190,16 @@ def flanges() -> list[Section]:
     cheek = _box(d.HAMMER_PIVOT, -5 - 3j, 4j) | _disc(d.HAMMER_PIVOT, 3.5 * d.MM)
     drop = _disc(screw, d.DROP_SCREW_RADIUS) | _box(screw, -0.9, 0.9 + 20j)
     foot = _shape(d.WIPPEN_PIVOT, -3.5 + 2j, 3.5j, 3.5 + 2j, 4 - 14j, -4 - 14j)
-    hinge = _shape(d.UNDERLEVER_PIVOT, -3.5 - 3j, 12 - 5j, 12 + 5j, -3.5 + 3j)
     return [
         Section("hammer flange", hammer_flange, "maple", 11),
         *(Section("flange cheek", cheek, "maple", 2.4, x, detail=True) for x in (-4.3, 4.3)),
         *(Section("wippen flange", foot, "maple", 1.4, x, detail=x < 0) for x in (-5.3, 5.3)),
-        *(Section("underlever flange", hinge, "maple", 1.4, x, detail=True) for x in (-5.3, 5.3)),
         Section("drop screw", drop, "nickel", 3, detail=True),
         Section("button felt", _box(button, -5, 5 + 2.5j), "red felt", 9, detail=True),
         Section("regulating button", _box(button, -5 + 2.5j, 5 + 9j), "hornbeam", 9),
         Section("button screw", _box(button, -2 + 9j, 27j), "nickel", 2, detail=True),
         _pin("hammer", d.HAMMER_PIVOT, 11.6),
         _pin("wippen", d.WIPPEN_PIVOT, 12.6),
-        _pin("underlever", d.UNDERLEVER_PIVOT, 12.6),
     ]
 
 
@@ -217,7 +214,6 @@ def rails() -> list[Section]:
         Section("regulating rail", _box(button, -32 + 14j, 3 + 22j), "walnut", 22),
         Section("rail bracket", _box(button, -32 + 22j, -20 + 37j), "walnut", 22),
         Section("wippen rail", _box(d.WIPPEN_PIVOT, -8 - 26j, 8 - 14j), "brass", 22),
-        Section("underlever rail", _box(d.UNDERLEVER_PIVOT, 12 - 73j, 21 + 10j), "walnut", 22),
         Section(
             "balance rail",
             _shape(d.BALANCE, -24 - 30j, 24 - 30j, 24 - 8j, 6 - 4j, -6 - 4j, -24 - 8j),
@@ -229,6 +225,17 @@ def rails() -> list[Section]:
         Section("front punching", _box(under, 14 - 15j, 36 - 9.6j), "green felt", 20),
         Section("back rail", _box(bed, 545, 615 + 24j), "walnut", 30),
         Section("back rail cloth", _box(under, 555 - 6j, 605), "green felt", 26),
+    ]
+
+
+@cache
+def damper_rail() -> list[Section]:
+    """It is screwed to the case, so it stays when the una corda slides the other rails."""
+    hinge = _shape(d.UNDERLEVER_PIVOT, -3.5 - 3j, 12 - 5j, 12 + 5j, -3.5 + 3j)
+    return [
+        Section("underlever rail", _box(d.UNDERLEVER_PIVOT, 12 - 73j, 21 + 10j), "walnut", 22),
+        *(Section("underlever flange", hinge, "maple", 1.4, x, detail=True) for x in (-5.3, 5.3)),
+        _pin("underlever", d.UNDERLEVER_PIVOT, 12.6),
     ]
 
 
