@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +22,8 @@ from antinode.physics.modal.outline import arc, line
 
 DEEPEST = 100  # blocks within blocks
 MOST_ENTITIES = MOST_VERTICES  # with every block spelled out
+_CURVES = ("LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE")
+_POLYLINES = ("LWPOLYLINE", "POLYLINE")
 _CUBICS_IN_A_SPAN = 8  # of a spline that is not itself made of cubics
 _CONSTRUCTION = re.compile("center|hidden|dash|dot|phantom|divide|border|acad_iso", re.IGNORECASE)
 
@@ -46,52 +47,61 @@ def _spline(shape: Any) -> Floats:
     return through_thirds(_flat(shape.points(places.tolist())))
 
 
-def _chain(entity: Any) -> Floats | None:
+def _chain(entity: Any) -> Floats:
     kind, given = entity.dxftype(), entity.dxf
     if kind == "LINE":
         return line(*_flat([given.start, given.end]))
-    if kind in ("ARC", "CIRCLE") and given.radius:
+    if kind in ("ARC", "CIRCLE"):
         angles = (given.start_angle, given.end_angle) if kind == "ARC" else (0, 360)
-        shape = ConstructionEllipse.from_arc(given.center, given.radius, given.extrusion, *angles)
-        return _ellipse(shape)
-    if kind == "ELLIPSE":
-        return _ellipse(entity.construction_tool())
-    return _spline(entity.construction_tool()) if kind == "SPLINE" else None
+        radius = given.radius or 1e-9  # ezdxf takes no circle that is a point
+        return _ellipse(
+            ConstructionEllipse.from_arc(given.center, radius, given.extrusion, *angles)
+        )
+    return (_ellipse if kind == "ELLIPSE" else _spline)(entity.construction_tool())
 
 
-def _spelled_out(entities: Iterable[Any], layers: dict[str, Any], depth: int) -> Iterator[Any]:
-    """Every entity met, with None for those that are hidden, dashed or hold others."""
+def _count(entities: Iterable[Any], blocks: dict[str, int], depth: int = 0) -> int:
+    """Entities and vertices with every block spelled out. `blocks` remembers those counted."""
     if depth > DEEPEST:
         raise InputError(f"Its blocks nest more than {DEEPEST} deep: explode them.")
+    total = 0
+    for entity in entities:
+        if entity.dxftype() != "INSERT":
+            total += len(entity) if entity.dxftype() in _POLYLINES else 1
+            continue
+        if (name := entity.dxf.name) not in blocks:
+            blocks[name] = _count(entity.block() or (), blocks, depth + 1)
+        total += entity.mcount * (1 + blocks[name])
+    return total
+
+
+def _shown(entity: Any, layers: dict[str, Any]) -> bool:
+    layer, linetype = layers.get(entity.dxf.layer.lower()), entity.dxf.linetype
+    if layer is not None and linetype.lower() == "bylayer":
+        linetype = layer.dxf.linetype
+    hidden = layer is not None and (layer.is_off() or layer.is_frozen())
+    return not (hidden or entity.dxf.invisible or _CONSTRUCTION.match(linetype))
+
+
+def _chains(entities: Iterable[Any], layers: dict[str, Any]) -> Iterator[Floats]:
     for entity in entities:
         kind = entity.dxftype()
-        if (
-            kind not in ("LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "INSERT")
-            and "POLY" not in kind
-        ):
-            yield None
+        if kind not in ("INSERT", *_POLYLINES, *_CURVES) or not _shown(entity, layers):
             continue
-        layer, linetype = layers.get(entity.dxf.layer.lower()), entity.dxf.linetype
-        if layer is not None and linetype.lower() == "bylayer":
-            linetype = layer.dxf.linetype
-        hidden = layer is not None and (layer.is_off() or layer.is_frozen())
-        if hidden or entity.dxf.invisible or _CONSTRUCTION.match(linetype):
-            yield None
-        elif kind == "INSERT":
-            for copy in entity.multi_insert() if entity.mcount > 1 else [entity]:
-                yield None
-                yield from _spelled_out(copy.virtual_entities(), layers, depth + 1)
-        elif kind in ("LWPOLYLINE", "POLYLINE"):
-            yield from entity.virtual_entities()
+        if kind in _CURVES:
+            yield _chain(entity)
+        elif kind in _POLYLINES:
+            yield from _chains(entity.virtual_entities(), layers)
         else:
-            yield entity
+            for copy in entity.multi_insert() if entity.mcount > 1 else [entity]:
+                yield from _chains(copy.virtual_entities(), layers)
 
 
 def _unit(document: Any) -> tuple[float, list[str]]:
     """Metres, and a sentence if the file does not say."""
     code = document.header.get("$INSUNITS", 0) if document.dxfversion > "AC1009" else 0
-    if 0 < code < len(units.METER_FACTOR) and units.METER_FACTOR[code]:
-        return (0.0254 if code == units.IN else 1 / units.METER_FACTOR[code]), []
+    if 0 < code < len(units.METER_FACTOR) and (in_a_metre := units.METER_FACTOR[code]):
+        return (0.0254 if code == units.IN else 1 / in_a_metre), []
     return 1e-3, ["It names no unit, and was read in millimetres: set its size if that is wrong."]
 
 
@@ -101,18 +111,17 @@ def read_dxf(path: Path) -> Drawing:
     try:
         document = readfile(path)
         layers = {layer.dxf.name.lower(): layer for layer in document.layers}
-        entities = list(islice(_spelled_out(document.modelspace(), layers, 0), MOST_ENTITIES + 1))
-        if len(entities) > MOST_ENTITIES:
+        if _count(document.modelspace(), {}) > MOST_ENTITIES:
             raise InputError(
                 f"It has more than {MOST_ENTITIES} entities and vertices, copies of blocks "
                 "included: delete all but the outline."
             )
         unit, notes = _unit(document)
-        chains = [_chain(entity) for entity in entities if entity is not None]
+        chains = [unit * chain for chain in _chains(document.modelspace(), layers)]
     except InputError:
         raise
     except (OSError, DXFError, StopIteration, ValueError, LookupError, TypeError, ArithmeticError):
         raise InputError("It is not DXF, or is damaged: export it again.") from None
-    if not (lines := [unit * chain for chain in chains if chain is not None and len(chain)]):
+    if not chains:
         raise InputError("Its model space has no solid lines, arcs or splines: draw the outline.")
-    return cut(lines).noting(*notes)
+    return cut(chains).noting(*notes)

@@ -10,15 +10,16 @@ from numpy.typing import ArrayLike
 from antinode.models.shapes.corners import polyline, without_idle_vertices
 from antinode.models.shapes.curves import Curves
 from antinode.models.shapes.drawing import Drawing
-from antinode.physics.arrays import Floats
+from antinode.physics.arrays import Bools, Floats
 from antinode.physics.errors import InputError
-from antinode.physics.modal.outline import Loop, Outline
+from antinode.physics.modal.outline import Loop, Outline, cross
 
 MOST_VERTICES = 50_000
 MOST_LOOPS = 500
 SIZES = (1e-6, 1e6)  # m, the least and the most that an outline may measure
 _FARTHEST = 1e9  # sizes from the origin, beyond which its coordinates have too few digits left
 _MOST_CROSSINGS = 2000
+_MOST_NEIGHBOURS = 5_000_000  # pairs of sides whose bounding boxes meet
 _CRUMB = 1e-9  # of the size squared: smaller parts and holes are rounding errors
 _NO_AREA = "The outline has no area: give at least three points that are not in one line."
 
@@ -60,18 +61,28 @@ def sides_of(lines: Sequence[Floats]) -> Floats:
     return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
 
 
+def _astride(sides: Floats, others: Floats) -> Bools:
+    """Whether the ends of each other side lie to both sides of this one's line."""
+    return cross(np.diff(sides, axis=1), others - sides[:, :1]).prod(axis=1) < 0
+
+
 def refuse_scribbles(lines: Sequence[Floats]) -> None:
     """Repair takes time in step with the crossings, which can go as the vertices squared."""
     ends = sides_of(lines)
-    sides = shapely.linestrings(ends[(ends[:, 0] != ends[:, 1]).any(axis=1)])
-    tree, crossings, batch = shapely.STRtree(sides), 0, 64
+    sides = shapely.linestrings(ends)
+    tree, crossings, neighbours, batch = shapely.STRtree(sides), 0, 0, 32
     for start in range(0, len(sides), batch):
-        crossings += tree.query(sides[start : start + batch], predicate="crosses").shape[1] // 2
-        if crossings > _MOST_CROSSINGS:
+        own, other = tree.query(sides[start : start + batch])
+        first, second = ends[start + own], ends[other]
+        crossings += int(np.sum(_astride(first, second) & _astride(second, first)))
+        neighbours += len(own)
+        if crossings > 2 * _MOST_CROSSINGS:
             raise InputError(
                 f"The outline crosses itself more than {_MOST_CROSSINGS} times: "
                 "list its points in order round the edge."
             )
+        if neighbours > _MOST_NEIGHBOURS:
+            raise InputError("The outline has too many long sides close together: simplify it.")
 
 
 def _repaired(geometry: shapely.Geometry) -> tuple[shapely.Geometry, tuple[str, ...]]:

@@ -51,7 +51,7 @@ def _multiline(lines: Sequence[Floats]) -> shapely.Geometry:
     return shapely.MultiLineString([shapely.linestrings(run) for run in lines])
 
 
-def _windings(rings: list[Floats], places: Floats) -> Floats:
+def _windings(rings: list[Floats], places: Floats) -> Ints:
     """How often the rings wind round each place, counted along a ray to its right."""
     sides = sides_of(rings)
     far = np.column_stack([np.full(len(places), sides[..., 0].max()), places[:, 1]])
@@ -59,7 +59,7 @@ def _windings(rings: list[Floats], places: Floats) -> Floats:
     place, side = shapely.STRtree(shapely.linestrings(sides)).query(rays)
     start, end = (sides[side] - places[place, None]).swapaxes(0, 1)
     upwards = (end[:, 1] > 0).astype(int) - (start[:, 1] > 0)
-    return np.bincount(place, upwards * (upwards * cross(start, end) > 0), len(places))
+    return np.bincount(place, upwards * (upwards * cross(start, end) > 0), len(places)).astype(int)
 
 
 def _filled(rings: list[Floats], even_odd: bool) -> shapely.Geometry:

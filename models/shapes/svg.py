@@ -52,9 +52,10 @@ def _visible(element: Any) -> bool:
 
 def _shapes(source: ElementTree.Element, tree: Tree) -> list[Shape]:
     corner, size, scales = _page(source)
-    width, height = (float(side) or None for side in size)
+    if size.all():  # what lengths in per cent are shares of
+        tree.root.set("viewBox", "0 0 {} {}".format(*size))
     text = io.StringIO(ElementTree.tostring(tree.root, encoding="unicode"))
-    page = svg.SVG.parse(text, False, _PER_INCH, width, height, on_error="raise")
+    page = svg.SVG.parse(text, False, _PER_INCH, on_error="raise")
     drawn = (each for each in page.elements() if isinstance(each, svg.Shape) and _visible(each))
     return [shape for each in drawn if (shape := Shape(each, corner, scales * (1, -1))).chains]
 

@@ -98,7 +98,8 @@ class Shape:
         lines = shapely.MultiLineString(Curves(self._own).lines)
         cap, join = _CAPS.get(style.get("stroke-linecap"), "flat"), style.get("stroke-linejoin")
         limit = 1.01 if join == "bevel" else svg.Length(style.get("stroke-miterlimit", "4")).amount
-        ink = shapely.buffer(lines, reach, _QUARTER, cap, "mitre", max(limit, 1.01))
+        mitred = {"join_style": "mitre", "mitre_limit": max(limit, 1.01)}
+        ink = lines.buffer(reach, quad_segs=_QUARTER, cap_style=cap, **mitred)
         if join == "round":
-            return ink.intersection(shapely.buffer(lines, 1.001 * reach, _QUARTER, "square"))
+            return ink & lines.buffer(1.001 * reach, quad_segs=_QUARTER, cap_style="square")
         return ink

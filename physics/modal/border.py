@@ -16,15 +16,17 @@ _SAMPLES = 24  # on an arc, for fitting its polynomial
 _LONG_LINE = 0.02  # of its loop: such a line ends at a vertex even where it meets a curve smoothly
 _JOG = 2e-6  # of its loop: a shorter side is a rounding error in a drawing, and gets no element
 _NEGLIGIBLE_BEND = 1e-10  # of the chord
+_NEEDLE = np.radians(20.0)
 
 
-def _breaks(loop: Loop) -> tuple[Floats, Bools]:
+def _breaks(loop: Loop, finest: float) -> tuple[Floats, Bools]:
     """The distances along a loop at which a vertex has to lie, and which of them are corners."""
     lengths = np.diff(loop.distances, append=loop.length)
     lines = loop.straight & (lengths > _LONG_LINE * loop.length)
     marked = loop.corners | lines | np.roll(lines, 1)
     distances = loop.distances[marked]
-    apart = np.diff(distances, append=distances[:1] + loop.length) > _JOG * loop.length
+    jog = max(_JOG * loop.length, min(finest, loop.length / 20))
+    apart = np.diff(distances, append=distances[:1] + loop.length) > jog
     if not apart.any():
         return np.zeros(1), np.zeros(1, bool)
     return distances[apart], (loop.corners[marked] | ~np.roll(apart, 1))[apart]
@@ -38,18 +40,19 @@ class Border:
     loops: Ints  # (vertices,) the loop that each lies on
     distances: Floats  # (vertices,) along that loop
     corners: Bools  # (vertices,)
+    finest: float = 0.0  # shorter sides get no arc of their own, and shorter arcs are straight
 
     @classmethod
-    def at_corners(cls, outline: Outline) -> Self:
+    def at_corners(cls, outline: Outline, finest: float = 0.0) -> Self:
         """Vertices only where the outline breaks; a smooth loop gets one."""
-        breaks, corners = zip(*(_breaks(loop) for loop in outline.loops), strict=True)
+        breaks, corners = zip(*(_breaks(loop, finest) for loop in outline.loops), strict=True)
         loops = np.repeat(np.arange(len(breaks)), [len(each) for each in breaks])
-        return cls(outline, loops, np.concatenate(breaks), np.concatenate(corners))
+        return cls(outline, loops, np.concatenate(breaks), np.concatenate(corners), finest)
 
     @classmethod
-    def spaced(cls, outline: Outline, spacing: float) -> Self:
+    def spaced(cls, outline: Outline, spacing: float, finest: float = 0.0) -> Self:
         """Vertices at the corners, and evenly between them."""
-        coarse = cls.at_corners(outline)
+        coarse = cls.at_corners(outline, finest)
         longest = np.array([min(spacing, loop.length / 3) for loop in outline.loops])[coarse.loops]
         return coarse.divided(np.ceil(coarse.lengths / longest - 1e-6).clip(1).astype(int))
 
@@ -103,7 +106,8 @@ class Border:
     @cached_property
     def curved(self) -> Bools:
         rounding = 16 * np.spacing(np.abs(self.points).max()) / norm(self.chords)
-        return np.abs(self.profile[1]).max(axis=1) > _NEGLIGIBLE_BEND + rounding
+        bent = np.abs(self.profile[1]).max(axis=1) > _NEGLIGIBLE_BEND + rounding
+        return bent & (self.lengths > 3 * self.finest)
 
     @cached_property
     def _fit(self) -> tuple[Floats, Floats]:
@@ -164,3 +168,10 @@ class Border:
         arcs = np.repeat(np.arange(len(self)), parts - 1)
         rank = np.arange(len(arcs)) - np.searchsorted(arcs, arcs) + 1
         return self.cut(arcs, rank / parts[arcs])[0] if len(arcs) else self
+
+    def tipped(self, spacing: float) -> Self:
+        """With a vertex on both sides of every needle-like corner, `spacing` × its angle away."""
+        reach = spacing * np.where(self.angles < _NEEDLE, self.angles.clip(_NEEDLE / 40), np.inf)
+        shares = np.array([reach, reach[self.following]]) / self.lengths
+        ends, arcs = np.nonzero(shares < 0.4)
+        return self.cut(arcs, np.abs(ends - shares[ends, arcs]))[0]

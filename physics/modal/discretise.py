@@ -6,6 +6,7 @@ import numpy as np
 
 from antinode.physics.arrays import Ints
 from antinode.physics.errors import InputError
+from antinode.physics.modal.border import Border
 from antinode.physics.modal.grading import fanned, graded, layers_needed
 from antinode.physics.modal.lanczos import least_room
 from antinode.physics.modal.lattice import union_jack
@@ -103,7 +104,11 @@ def _mesh(outline: Outline, form: WeakForm, count: int, order: int, density: flo
         opened = fanned(plain, layers(plain) > 1)
         return graded(opened, layers(opened))
 
-    return triangulate(outline, _spacing(outline, form, count, order) / density, grade)
+    spacing = _spacing(outline, form, count, order) / density
+    border = Border.spaced(outline, spacing, smallest if floats else 0.0)
+    if isinstance(form, InPlane) and form.edge == "free":  # a needle whips, in short waves
+        border = border.tipped(spacing)
+    return triangulate(outline, spacing, grade, border)
 
 
 def _automatic(outline: Outline, form: WeakForm, count: int, density: float) -> tuple[Mesh, int]:

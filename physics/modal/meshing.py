@@ -129,7 +129,8 @@ def _well_shaped(border: Border, spacing: float, filling: int) -> tuple[Floats, 
         work = delaunay(border.points, border.arcs)
         outside = work.collect_outer_triangles_and_holes()
         for criterion, threshold in ((by_area, spacing**2 / 2), (by_angle, _SMALLEST_ANGLE)):
-            work.refine_triangles(most, criterion, threshold, outside, shortest * spacing)
+            edge = max(shortest * spacing, border.finest)
+            work.refine_triangles(most, criterion, threshold, outside, edge)
         work.finalize_triangulation(outside)
         points, found = work.vertices_array().view(float).reshape(-1, 2), work.triangles_array()
         if len(found) <= most:
@@ -219,11 +220,17 @@ def _arcs_near(border: Border, places: Floats) -> Bools:
 
 
 def triangulate(
-    outline: Outline, spacing: float, grade: Callable[[Triangulation], Triangulation]
+    outline: Outline,
+    spacing: float,
+    grade: Callable[[Triangulation], Triangulation],
+    border: Border | None = None,
 ) -> Mesh:
-    """Triangles about `spacing` across, and smaller where the outline's detail needs it."""
+    """Triangles about `spacing` across, and smaller where the outline's detail needs it.
+
+    They start from `border`, or else from evenly spaced vertices.
+    """
     filling = int(4 * outline.area / spacing**2)
-    border = _following_curves(Border.spaced(outline, spacing), spacing)
+    border = _following_curves(border or Border.spaced(outline, spacing), spacing)
     place, retries = _busiest(border.points), _RETRIES
     for _ in range(_ROUNDS):
         if len(border) > filling + MOST_TRIANGLES:
