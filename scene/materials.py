@@ -10,6 +10,7 @@ class Material:
     metallic: float = 0.0
     reflectance: float = 0.04  # of a non-metal, seen square on
     grain: str | None = None  # a texture of `textures.GRAINS`, running along y
+    grain_turn: float = 0.0  # or this many radians anticlockwise from it, seen from above
 
 
 LACQUER = Material("#070708", 0.02, reflectance=0.05)

@@ -57,7 +57,7 @@ def grain(name: str) -> NDArray[np.uint8]:
 def grain_places(points: Floats, material: Material) -> Floats:
     """(n, 2) in tiles, by one slanting projection, as the studio's shader finds them."""
     x, y, z = points.T
-    along = (x + 1j * y) * np.exp(1j * np.radians(90 - material.grain_angle)) + z * (1 + 0.2j)
+    along = (x + 1j * y) * np.exp(-1j * material.grain_turn) + z * (1 + 0.2j)
     return np.column_stack([along.real, along.imag]) / GRAINS[str(material.grain)][1]
 
 

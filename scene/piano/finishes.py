@@ -22,7 +22,7 @@ MATERIALS = {
     "nickel": replace(m.STEEL, roughness=0.38, metallic=0.7),
     "copper": m.COPPER,
     "lead": Material("#8b9098", 0.6, metallic=0.5),
-    "spruce": replace(m.SPRUCE, colour="#dcae6a", reflectance=0.02, grain_angle=125),
+    "spruce": replace(m.SPRUCE, colour="#dcae6a", reflectance=0.02, grain_turn=np.radians(35)),
     "maple": m.MAPLE,
     "hornbeam": replace(m.MAPLE, colour="#ecd6ad"),
     "key wood": replace(m.MAPLE, colour="#e3c696"),
