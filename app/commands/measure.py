@@ -17,6 +17,9 @@ CHECKS: dict[str, str] = {
     "membranes": "antinode.models.body.solver_checks:membranes",
     "union-jack": "antinode.models.body.solver_checks:union_jack",
     "plates": "antinode.models.body.solver_checks:plates",
+    "sand": "antinode.models.plate.measurements:sand",
+    "radiation": "antinode.models.plate.measurements:radiation",
+    "timpani": "antinode.models.plate.measurements:timpani",
     "drum": "antinode.models.drum.measurements:checks",
 }
 # Group: a function, as "module:name", that yields `Timing` rows.
@@ -24,6 +27,7 @@ BENCHMARKS: dict[str, str] = {
     "piano": "antinode.models.piano.benchmarks:timings",
     "membranes": "antinode.models.body.solver_bench:membranes",
     "plates": "antinode.models.body.solver_bench:plates",
+    "sand": "antinode.models.plate.measurements:timings",
     "drum": "antinode.models.drum.measurements:timings",
 }
 

@@ -12,6 +12,7 @@ from antinode.physics.modal.strike import contact_rolloff
 
 PLACE = ("listener_azimuth", "listener_elevation", "listener_distance")
 _HEAD_WIDTH = 0.175  # m
+_ATTACK = 0.03  # s over which loudness is judged
 _LOUDEST = 1.8  # beside the usual place: any louder place is turned down to this
 
 
@@ -26,7 +27,7 @@ class Listening(Parameters):
         ),
     )
     listener_azimuth: float = declare(
-        55.0, Number("Round", "Where the listener is: 0 in front, 90 on the right.", -180, 180, "°")
+        68.0, Number("Round", "Where the listener is: 0 in front, 90 on the right.", -180, 180, "°")
     )
     listener_elevation: float = declare(
         35.0, Number("Above", "The listener's angle above the plane of the body.", 2, 90, "°")
@@ -56,5 +57,6 @@ class Listening(Parameters):
         pressures = radiator.own_pressures(places, wavenumber(body.frequencies) * body.scale)
         here, usual = np.split(-(body.frequencies**2) * pressures, 2)
         swings = contact_rolloff(body.frequencies, body.contact) / body.frequencies
+        swings /= np.sqrt(1 + body.decay_rates * _ATTACK)
         level = max(np.linalg.norm(usual * swings), np.linalg.norm(here * swings) / _LOUDEST)
         return here * np.linalg.norm(body.gains * swings) / (level or 1)

@@ -1,6 +1,7 @@
 """The parts of a kettledrum of any outline. The head lies at z = 0, and lengths are in metres."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -59,7 +60,7 @@ def kettle_parts(drum: DrumParts) -> KettleParts:
     tops = shapely.get_coordinates(track.interpolate(np.arange(count) / count, normalized=True))
     for top in tops[outline.distance(shapely.points(tops)) < 0.012]:
         strut = _shrunk(top[None], middle, np.linspace(0, 0.97, 14))[:, 0] - (0, 0, 0.006)
-        fittings += [rod(*ends, 0.0026, 8) for ends in zip(strut, strut[1:], strict=False)]
+        fittings += [rod(*ends, 0.0026, 8) for ends in pairwise(strut)]
         fittings.append(moved(lathed(_HANDLE, 12), (*top, 0)))
     return KettleParts(
         trimesh.Trimesh(rings.reshape(-1, 3), faces, process=False), joined(fittings)

@@ -21,6 +21,7 @@ AREA = np.pi * RADIUS**2
 REAL = ("size", "tension", "head_weight")  # the parameters that only `real_size` heeds
 _DISC = 2.404825557695773**2 / RADIUS**2  # 1/m²: the eigenvalue that `pitch` is said of
 _HEAD_MASS = Playing.head_weight * AREA  # kg
+_LOW_MODES = 16
 _DULLEST, _BRIGHTEST = 1.0, 0.003  # shares of the lowest mode's loss that grow as ω²
 PRESETS: dict[str, dict[str, Any]] = {
     "ideal": {},
@@ -103,16 +104,18 @@ class DrumParameters(Playing):
             body = replace(body, frequencies=frequencies, scale=scale, mass=_HEAD_MASS)
         share = _DULLEST * (_BRIGHTEST / _DULLEST) ** self.brightness
         rates = rayleigh_rates(body.frequencies, self.decay, share)
+        gains = even_gains(len(modes))
         if self.air:
             weight = body.mass / (modes.outline.area * body.scale**2)
             volume = self.kettle_volume if self.kettle else None
             loaded = acoustics.load(body.frequencies, weight, body.scale, volume)
             body = replace(body, frequencies=loaded.frequencies, shares=loaded.head_shares)
             rates = rates * loaded.head_shares + loaded.radiation_rates
+            gains /= loaded.head_shares[:_LOW_MODES].mean()  # so that the air does not hush it
         return replace(
             body,
             decay_rates=rates,
-            gains=even_gains(len(modes)),
+            gains=gains,
             contact=self.contact / body.frequencies[0],
         )
 

@@ -16,7 +16,7 @@ _MARGIN = 0.3  # of area over perimeter: that place's least distance from an edg
 
 
 def lively_place(solved: Solved) -> Floats:
-    """A place that lies on a nodal line of none of the low modes; of equals, one at the back."""
+    """A place that lies on a nodal line of none of the low modes; of equals, one at the front."""
     outline, points = solved.modes.outline, solved.surface.points[::3]
     values = solved.surface.values[:_WELL_DRIVEN, ::3]
     offsets = (points - outline.centroid) / outline.size
@@ -25,7 +25,7 @@ def lively_place(solved: Solved) -> Floats:
     merit = -np.log(np.mean((np.abs(values) * np.sqrt(outline.area) + 0.1) ** -2, axis=0)) / 2
     inset = shapely.distance(outline.polygon.boundary, shapely.points(points))
     roomy = inset >= min(_MARGIN * outline.area / outline.perimeter, inset.max())
-    return points[roomy][np.argmax((merit + offsets @ (-0.3, 0.5))[roomy])]
+    return points[roomy][np.argmax((merit + offsets @ (-0.2, -0.6))[roomy])]
 
 
 class Driver:

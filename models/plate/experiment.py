@@ -7,15 +7,19 @@ import numpy as np
 
 from antinode.models.body.playing import Playing
 from antinode.models.body.solved import Solved
+from antinode.models.body.solving import solve_body
 from antinode.models.body.sounding import Sounding
 from antinode.models.plate.bed import Bed, field_of, shapes_of
 from antinode.models.plate.driver import Driver
 from antinode.physics.arrays import Floats
+from antinode.physics.engine.engine import Engine
+from antinode.physics.modal.outline import Outline
 from antinode.physics.modal.radiation import Directivity, wavenumber
 from antinode.physics.modal.sand import GRAINS, Sand
 from antinode.physics.modal.tone import Tone
 
 _STROBE = 0.6  # Hz at which the steady motion seems to swing
+_BLOCK = 0.1  # s
 _LEAST_SAND = 0.7  # of the grains: a sweep picks up spilt ones to keep this many
 _TRICKLE = 0.1  # of the grains a second
 
@@ -59,8 +63,16 @@ class Experiment:
         self.driver.use(tone)
         self._frame = tone.engine.now
 
-    def sprinkle(self) -> None:
+    def sprinkle(self) -> Bed:
         self.bed = Bed(self.driver.solved, self._floor)
+        return self.bed
+
+    def run(self, seconds: float) -> None:
+        """On an engine that nothing else plays."""
+        engine = self.driver.tone.engine
+        for _ in range(round(seconds / _BLOCK)):
+            engine.render(round(_BLOCK * engine.rate))
+            self.advance()
 
     def advance(self, ringing: Floats | None = None, transposition: float = 1.0) -> bool:
         """Up to the frame being heard. `ringing` is the bank's amplitudes. True if sand moved."""
@@ -98,3 +110,15 @@ class Experiment:
             mixture /= np.abs(mixture).max() or 1
         k, thickness = wavenumber(frequency) * body.scale, driver.parameters.thickness / body.scale
         return partial(driver.solved.acoustics.radiator.directivity, mixture, float(k), thickness)
+
+
+def driven(outline: Outline, parameters: Playing, floor: float = -0.3) -> Experiment:
+    """The body solved, with its driver on, on an engine of its own."""
+    solved = Solved.of(solve_body(outline, parameters.unsized, parameters.modes))
+    engine = Engine()
+    tone = Tone(engine.rate)
+    tone.connect(engine)
+    body = parameters.sounding(solved.modes, solved.acoustics)
+    experiment = Experiment(tone, solved, body, parameters, floor)
+    experiment.driver.switch(True)
+    return experiment

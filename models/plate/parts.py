@@ -1,6 +1,7 @@
 """What holds a plate, what drives it, and who listens. The plate's face is at z = 0, in metres."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -100,6 +101,6 @@ def listener() -> tuple[list[Trimesh], list[Trimesh]]:
     arc = np.column_stack([np.sin(turns), -np.cos(turns)]) * _HEAD
     head = [lathed(arc * (1, 1.12), 24), moved(lathed(arc / 4, 10), (0, _HEAD, -0.002))]
     band = np.insert(arc[:, ::-1] * 1.22, 1, 0, axis=1)
-    phones = [rod(*ends, 0.0014, 6) for ends in zip(band, band[1:], strict=False)]
+    phones = [rod(*ends, 0.0014, 6) for ends in pairwise(band)]
     cups = [rod((side * 0.012, 0, 0), (side * 0.019, 0, 0), 0.0068, 16) for side in (-1, 1)]
     return head, phones + cups

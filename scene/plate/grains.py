@@ -13,7 +13,7 @@ from antinode.scene.camera import VIEW_ANGLE
 from antinode.scene.materials import Material
 from antinode.scene.studio import Studio
 
-_GRAIN = 0.00075  # m of the scene
+_GRAIN = 0.00062  # m of the scene
 _PALE, _DARK = ("#c9b68e", "#fffaf0"), ("#15110e", "#4d3b2c")  # the two ends of each mixture
 _PALE_BODY = 0.5  # the brightness from which a body gets dark sand
 

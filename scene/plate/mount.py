@@ -16,15 +16,15 @@ from antinode.scene.materials import Material
 
 FINISHES = {
     "aluminium": Material(
-        "#4c515b", 0.4, metallic=0.8, grain="cast"
+        "#363940", 0.4, metallic=0.8, grain="cast"
     ),  # anodised dark, to show the sand
-    "steel": Material("#46546b", 0.36, metallic=0.9),  # blued
+    "steel": Material("#36435a", 0.36, metallic=0.9),  # blued
     "brass": Material("#a67f36", 0.42, metallic=0.9),
     "glass": Material("#1c4a47", 0.08, reflectance=0.07),
     "spruce": Material("#d2a868", 0.6, reflectance=0.02, grain="wood"),
     "maple": Material("#c98f52", 0.5, reflectance=0.02, grain="wood"),
 }
-FITTINGS = replace(materials.BRASS, roughness=0.36)
+FITTINGS = replace(materials.BRASS, roughness=0.3, metallic=0.7)
 _FRAME = Material("#25272c", 0.35, metallic=0.3)
 _THICKNESSES = (0.0006, 0.12)  # m of the scene: the least and the most that is drawn
 
