@@ -84,10 +84,12 @@ vec3 shade(vec3 albedo, float facing, vec3 diffused, vec3 mirrored) {
   return albedo * (1.0 - finish.y) * (1.0 - grazing) * diffused + fresnel * mirrored;
 }
 
-// Linear up to the knee, so that a colour map keeps its colours; highlights roll off.
+// Linear up to the knee, so that a colour map keeps its colours; highlights roll off
+// with their hue kept, so that gold pales and does not turn to lemon.
 vec3 develop(vec3 light) {
-  vec3 over = max(light - 0.7, 0.0);
-  return sqrt(min(light, 0.7) + 0.3 * over / (0.3 + over));
+  float peak = max(max(light.r, light.g), max(light.b, 0.7)), over = peak - 0.7;
+  float rolled = 0.7 + 0.3 * over / (0.3 + over);
+  return sqrt(mix(light * rolled / peak, vec3(rolled), over / (4.0 + over)));
 }
 """
 )

@@ -25,8 +25,8 @@ def edition_of(parameters: PianoParameters, rate: int, keys: Iterable[int] = ALL
     return Edition.of(build(parameters), check_rate(rate), keys)
 
 
-def start(edition: Edition) -> tuple[Engine, PianoSource]:
-    engine, source = Engine(edition.rate), PianoSource(edition)
+def start(edition: Edition, recorded: bool = False) -> tuple[Engine, PianoSource]:
+    engine, source = Engine(edition.rate), PianoSource(edition, recorded)
     engine.attach(source)
     return engine, source
 
@@ -62,8 +62,10 @@ def play_note(edition: Edition, key: int, speed: float, seconds: float) -> Note:
 class Performance:
     """A score on an engine of its own, for a file or a sound card to draw samples from."""
 
-    def __init__(self, score: Score, parameters: PianoParameters, rate: int) -> None:
-        self.engine, self.source = start(edition_of(parameters, rate, score.keys))
+    def __init__(
+        self, score: Score, parameters: PianoParameters, rate: int, recorded: bool = False
+    ) -> None:
+        self.engine, self.source = start(edition_of(parameters, rate, score.keys), recorded)
         self.engine.schedule(self.source, score.events(rate))
         self._last_frame = round(score.seconds * rate)
         self.engine.send(self.source, SILENCE, frame=self._last_frame + round(_TAIL * rate))

@@ -110,13 +110,14 @@ def _strips(count: int, length: int) -> vtkCellArray:
 
 
 class Wires(Drawn):
-    """Smooth at any distance. `boldest` is the least half-width in pixels."""
+    """Smooth at any distance. `boldest` is the least half-width in pixels, and a dark `edge`, from
+    0 to 1, sets a wire off against a bright ground."""
 
-    def __init__(self, boldest: float = 0.0, metal: bool = False) -> None:
+    def __init__(self, boldest: float = 0.0, metal: bool = False, edge: float = 0.0) -> None:
         super().__init__(shaders.WIRE, {})
         self.actor.ForceTranslucentOn()
-        self._style = (boldest, float(metal))
-        self.vertex.SetUniform2f("widths", self._style)
+        self._style = (boldest, float(metal), edge)
+        self.vertex.SetUniform3f("widths", self._style)
         self.vertex.SetUniformf("pixelAngle", 1e-3)
 
     def lay(
@@ -136,7 +137,7 @@ class Wires(Drawn):
         rows[..., 11], rows[..., 12] = (np.asarray(v)[..., None] for v in (radius, wound))
         if down_to is not None:
             rows[0, :, :, 0, :3] = down_to
-            rows[0, ..., 9] *= 0.12, 0.55
+            rows[0, ..., 9] *= 0.25, 0.7
             rows[0, ..., 10:] = 0
         arrays = {"heading": rows[..., 3:6], "tint": rows[..., 6:10], "girth": rows[..., 10:]}
         self.fill(rows[..., :3], _strips(len(rows) * count, length), **arrays)
@@ -145,7 +146,7 @@ class Wires(Drawn):
         """Call before each picture, since a pixel's size depends on the view's."""
         height, dots = max(renderer.GetSize()[1], 1), renderer.GetRenderWindow().GetDPI() / 72
         self.vertex.SetUniformf("pixelAngle", 2 * tan(radians(VIEW_ANGLE / 2)) / height)
-        self.vertex.SetUniform2f("widths", (self._style[0] * dots, self._style[1]))
+        self.vertex.SetUniform3f("widths", (self._style[0] * dots, *self._style[1:]))
 
 
 class Lettering(Drawn):

@@ -25,7 +25,7 @@ def _whole(lid: bool) -> Floats:
 
 
 PRESETS = {
-    "piano": Pose.framing(_whole(lid=True), 56, 19),
+    "piano": Pose.framing(_whole(lid=True), 47, 19),
     "keyboard": Pose.framing(_box((-0.66, -0.03, -0.04), (0.66, 0.2, 0.2)), 0, 40, 1.02),
     "strings": Pose.framing(_box((-0.55, 0.4, 0.14), (0.3, 1.6, 0.2)), 42, 36, 0.88),
     "top": Pose.framing(_whole(lid=False), 90, 90),

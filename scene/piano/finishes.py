@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from antinode.models.piano.parts.shapes import Piece
 
 MATERIALS = {
-    "lacquer": replace(m.LACQUER, reflectance=0.075),
+    "lacquer": replace(m.LACQUER, reflectance=0.06),
     "satin black": Material("#151516", 0.5),
     "veneer": Material("#8a5028", 0.15, grain="wood"),
-    "gold": m.GOLD_PAINT,
+    "gold": replace(m.GOLD_PAINT, colour="#cf9f50", roughness=0.4),
     "brass": replace(m.BRASS, roughness=0.28, metallic=0.85),
     "nickel": replace(m.STEEL, roughness=0.38, metallic=0.7),
     "copper": m.COPPER,
     "lead": Material("#8b9098", 0.6, metallic=0.5),
-    "spruce": replace(m.SPRUCE, colour="#dcae6a", reflectance=0.02, grain_turn=np.radians(35)),
+    "spruce": replace(m.SPRUCE, colour="#c9975a", reflectance=0.02, grain_turn=np.radians(35)),
     "maple": m.MAPLE,
     "hornbeam": replace(m.MAPLE, colour="#ecd6ad"),
     "key wood": replace(m.MAPLE, colour="#e3c696"),

@@ -67,7 +67,10 @@ class Instrument:
                 self.solids[name] = Solid(self.pictures, fine or polished, baked)
                 self.solids[name].shape(arrays[name], arrays[f"{name} faces"])
         self.solids["key"].set_blush(0.55 / FULL_TURN)  # a 10 mm dip alone hardly shows from afar
-        self.strings, self.ribbons = resting_strings(arrays["runs"], at.BASS[wires.key]), Wires(1.1)
+        self.strings, self.ribbons = (
+            resting_strings(arrays["runs"], at.BASS[wires.key]),
+            Wires(1.7, edge=0.75),
+        )
         self._ends = wires.middle(wires.agraffe), wires.middle(wires.bridge)
         whites = np.flatnonzero(~at.BLACK)
         places = np.column_stack([at.KEY_X[whites], np.tile((0.016, 0.0003), (len(whites), 1))])

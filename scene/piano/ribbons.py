@@ -6,7 +6,7 @@ from antinode.physics.arrays import Floats
 from antinode.scene import theme
 from antinode.scene.piano.actors import Wires
 
-STEEL, COPPER = (0.84, 0.85, 0.87, 0.85), (0.72, 0.39, 0.22, 1.0)
+STEEL, COPPER = (0.84, 0.85, 0.87, 0.85), (0.66, 0.36, 0.22, 1.0)
 _MAP = np.array([theme.rgb(c) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POSITIVE)])
 _FAINT = 3e-4  # m as drawn: the colours of a smaller motion fade towards neutral
 

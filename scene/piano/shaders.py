@@ -95,7 +95,7 @@ void main() {{
   vec4 below = texture(plan, onPlan(met));
   float meets = below.a * step(0.0002, dot(travel, travel)) * step(r.z, 0.0) * step(finish.x, 0.3);
   meets *= enclosed * float(overKeys == (met.y < 0.175));
-  mirrored = mix(mirrored, (overKeys ? 2.0 : 0.85) * below.rgb * below.rgb, meets);
+  mirrored = mix(mirrored, (overKeys ? 2.0 : 0.6) * below.rgb * below.rgb, meets);
   lit = shade(colour, max(dot(n, v), 0.6 * bend), light, mirrored);
   if (solidity < 1.0) {{  // as glass: seen mostly at its edges
     float edge = 1.0 - abs(dot(n, v));
@@ -106,7 +106,10 @@ void main() {{
 #ifdef BAKED
   vec4 over = texture(heights, onPlan(place.xy)) * {plan.RELIEF} + ({plan.LOWEST} - place.z);
   over = clamp((over - 0.001) / vec4(0.012, 0.03, 0.1, 0.022), 0.0, 1.0) * enclosed;
-  vec4 open = 1.0 - over * vec4(0.3, 0.42, 0.42, 0.36);
+#ifdef MIRROR
+  over *= step(0.1, finish.x);  // a mirror shows no shadow
+#endif
+  vec4 open = 1.0 - over * vec4(0.36, 0.48, 0.42, 0.45);
   vec3 woven = texture(grains, fibre.xy).rgb * 2.0 - 1.0;
   float figure = 1.0 + dot(woven, max(1.0 - abs(fibre.z - vec3(1.0, 2.0, 3.0)), 0.0));
   vec2 aside = (place.xy - vec2(0.25, 0.55)) * vec2(0.6, 0.36);  // from where the key light aims
@@ -135,7 +138,7 @@ in vec3 heading;
 in vec4 tint;
 in vec3 girth;  // side (-1 or 1; 0 in a flat sheet), radius, and 1 for a wound string
 out vec4 colour;
-out vec3 across;  // side, how well its roundness shows, and turns of the winding
+out vec4 across;  // side, how well its roundness shows, turns of the winding, and a dark edge
 void main() {
   vec3 v = eye() - vertexMC.xyz;
   float pixel = length(v) * pixelAngle;
@@ -149,17 +152,19 @@ void main() {
   float sheen = mix(1.0, 0.72 + 0.5 / (1.0 + 14.0 * glint * glint), widths.y);
   float cover = 2.0 * min(radius / drawn, drawn / pixel) * max(radius / pixel, 1.0);
   colour = vec4(tint.rgb * sheen, tint.a * (girth.x == 0.0 ? 1.0 : cover));
-  across = vec3(girth.x, clamp(radius / pixel - 0.6, 0.0, 1.0), girth.z * vertexMC.y / 0.0014);
+  float turns = girth.z * vertexMC.y / 0.0014;
+  across = vec4(girth.x, clamp(radius / pixel - 0.6, 0.0, 1.0), turns, widths.z);
 }
 """,
     _FRAGMENT_HEAD
     + """
 in vec4 colour;
-in vec3 across;
+in vec4 across;
 void main() {
   float side = abs(across.x);
   float groove = abs(fract(across.z) - 0.5) * clamp(1.0 - 2.0 * fwidth(across.z), 0.0, 1.0);
   float shading = mix(1.0, 1.2 - 0.9 * side * side, across.y);
+  shading *= 1.0 - across.w * smoothstep(0.35, 0.7, side);
   shading *= 1.0 - 0.9 * groove * step(0.001, across.z);
   gl_FragData[0] = vec4(colour.rgb * shading, min(colour.a * (1.0 - side), 1.0));
 }

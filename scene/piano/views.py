@@ -3,14 +3,12 @@
 import pyvista as pv
 
 from antinode.models.piano.parameters import PianoParameters
-from antinode.models.piano.rendering import edition_of
+from antinode.models.piano.rendering import edition_of, start
 from antinode.models.piano.scale import concert_scale
 from antinode.physics.arrays import Floats
-from antinode.physics.engine.engine import Engine
 from antinode.physics.engine.source import TICK
 from antinode.physics.piano.action.action import Action
 from antinode.physics.piano.replay import Ribbon
-from antinode.physics.piano.source import PianoSource
 from antinode.physics.piano.state import STRIKE
 from antinode.scene.camera import Pose
 from antinode.scene.piano.scene import PianoScene
@@ -28,9 +26,7 @@ def _scene(plotter: pv.Plotter) -> PianoScene:
 
 def _struck(keys: tuple[int, ...], seconds: float) -> dict[int, Floats]:
     """The strings this long after their hammers met them."""
-    engine = Engine(_RATE)
-    source = PianoSource(edition_of(PianoParameters(), _RATE, keys), recorded=True)
-    engine.attach(source)
+    engine, source = start(edition_of(PianoParameters(), _RATE, keys), recorded=True)
     for key in keys:
         engine.send(source, STRIKE, key, _SPEED)
     engine.render(2 * TICK)

@@ -111,7 +111,7 @@ def _struts(wires: Stringing, inside: shapely.Polygon) -> Iterator[Piece]:
         (0, -0.03, 0.1),
         (TENOR - 1, 0.024, 0.16),
         (CAPO, -0.0215, 0.16),
-        (TOP, -0.0205, 0.2),
+        (TOP, -0.0205, 0.13),
         (-1, 0.032, 0.2),
     ):
         x, (sine, cosine, _) = at.HAMMER_X[index] + offset, at.HEADINGS[index]

@@ -54,7 +54,7 @@ KEY_X += [_SHARP_SHIFT.get(key % 12, 0.0) for key in MIDI_KEYS]
 _SLANT = np.radians(np.interp(MIDI_KEYS, [21, 40, 41, 52, 66], [7, 14.5, -9.5, -5, 0]))
 HEADINGS = np.column_stack([np.sin(_SLANT), np.cos(_SLANT), np.zeros(KEYS)])
 _UNISON_PITCH = np.where(BASS, 0.0052, 0.0038)
-_PIN_ROWS, _PIN_STAGGER = 0.015, 0.0016  # m between tuning pins, along and across a unison
+_PIN_ROWS, _PIN_STAGGER = 0.015, 0.00205  # m between tuning pins, along and across a unison
 
 
 @dataclass(frozen=True)

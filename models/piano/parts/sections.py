@@ -108,8 +108,8 @@ def jack() -> list[Section]:
 def lever() -> list[Section]:
     """The repetition lever is slotted for the jack: the treble cheek is cut away to show it."""
     face = d.ROLLER_AT_REST.real + d.LEVER_FACE * 1j
-    top = [-24, 9, 36 - 11j, 58 - 21j]
-    side = _shape(face, *top, 57 - 26j, 31 - 19.5j, 7 - 6j, -24 - 4j)
+    top = [-27.5, 9, 36 - 11j, 58 - 21j]
+    side = _shape(face, *top, 57 - 26j, 31 - 19.5j, 7 - 6j, -27.5 - 4j)
     slot = _box(face, -16 - 30j, 8 + 5j)
     tip, body = sorted((side - slot).geoms, key=lambda part: part.area)
     coil = d.LEVER_PIVOT + (-10 - 12j) * d.MM
@@ -144,7 +144,16 @@ def hammer(index: int) -> list[Section]:
         head, point, -4.2 + hem * 1j, -5 - 6j, tail - 3.4, tail + 3.4, 5.5 - 5j, 4.2 + hem * 1j
     )
     shank = _shape(
-        d.HAMMER_PIVOT, -3 - 3j, 26 - 4j, 40 - 2.6j, 130 - 2.4j, 130 + 2.4j, 40 + 2.6j, -3 + 3j
+        d.HAMMER_PIVOT,
+        -2.4 - 1j,
+        -3j,
+        26 - 4j,
+        40 - 2.6j,
+        130 - 2.4j,
+        130 + 2.4j,
+        40 + 2.6j,
+        3j,
+        -2.4 + 1j,
     )
     return [
         Section("hammer", pear(half, bore, hem), "felt", 10.6),

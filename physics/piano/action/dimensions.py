@@ -44,7 +44,7 @@ CAPSTAN = 455 * MM + (HEEL - CAPSTAN_RADIUS) * 1j  # centre of its dome
 
 LEVER_FACE = ROLLER_AT_REST.imag - ROLLER_RADIUS  # height of the repetition lever's top
 LEVER_PIVOT = ROLLER_AT_REST.real + 33 * MM + (LEVER_FACE - 15 * MM) * 1j
-DROP_SCREW_Y, DROP_SCREW_RADIUS = 419 * MM, 2 * MM
+DROP_SCREW_Y, DROP_SCREW_RADIUS = 415.5 * MM, 2 * MM
 
 CHECK_NORMAL = -np.exp(-0.42j)  # of the back-check's face, which leans away from the hammer
 
