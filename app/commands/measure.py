@@ -21,6 +21,7 @@ CHECKS: dict[str, str] = {
     "radiation": "antinode.models.plate.measurements:radiation",
     "timpani": "antinode.models.plate.measurements:timpani",
     "drum": "antinode.models.drum.measurements:checks",
+    "tuner": "antinode.models.tuning.checks:checks",
 }
 # Group: a function, as "module:name", that yields `Timing` rows.
 BENCHMARKS: dict[str, str] = {

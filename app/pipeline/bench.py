@@ -22,7 +22,7 @@ from antinode.physics.modal.bank import Bank
 if TYPE_CHECKING:
     from antinode.app.body.room import BodyRoom
 
-_FIRST_DENSITY = 2  # for the string: enough segments for every mode, and few enough to count
+_FIRST_DENSITY = 4  # for the string: enough segments to sound like one, and few enough to see
 _STRING = f"A string {length(LENGTH)} long under {TENSION:.0f} N, which should ring at 220 Hz"
 
 

@@ -1,6 +1,7 @@
 """One stage of the pipeline: a heading, its live pictures, a reading and a few words."""
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from antinode.app.widgets.controls import label, line, row
 from antinode.app.widgets.plot import Plot
@@ -9,15 +10,16 @@ from antinode.scene import theme
 WORDS = {
     "Mesh": (
         "The body is cut into small pieces, and only their corners are followed. More pieces give"
-        " truer pitches, and a longer sum. Point at one to see what it adds to the matrices."
+        " truer pitches but more work. Point at one to see what it adds to the matrices."
     ),
     "Matrices": (
         "Each piece has a small table of stiffness and one of mass. Adding them all up, at the rows"
-        " of their corners, makes K and M. Only neighbours pull on each other, so most entries are 0."
+        " of their corners, makes K and M. Only neighbours pull on each other, so most entries"
+        " are 0."
     ),
     "Modes": (
-        "A mode is a shape that springs straight back on itself: K φ = ω² M φ. The eigensolver finds"
-        " them from the two matrices alone. Click one to see and hear it."
+        "A mode is a shape that springs straight back on itself: K φ = ω² M φ. The eigensolver"
+        " finds them from the two matrices alone. Click one to see and hear it."
     ),
     "Strike recipe": (
         "A blow wakes each mode by as much as that mode moves at the spot. Click the body to strike"
@@ -28,8 +30,8 @@ WORDS = {
         " rest, to hear a pure tone grow into a struck note."
     ),
     "Radiation": (
-        "Set in a rigid wall, each patch of the chosen mode sends out its own wave. They add in some"
-        " directions and cancel in others. Shorter waves split into more beams."
+        "With the body set in a rigid wall, each patch of the chosen mode sends out its own wave."
+        " These add in some directions and cancel in others. Shorter waves split into more beams."
     ),
 }
 
@@ -42,6 +44,8 @@ def small_plot(x: str, y: str) -> Plot:
     plot.item.setMouseEnabled(x=False, y=False)
     plot.item.hideButtons()
     plot.view.setMinimumSize(120, 70)
+    plot.setMinimumSize(120, 90)
+    plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     return plot
 
 
@@ -55,6 +59,7 @@ class Panel(QWidget):
         top = row(number, heading, None, *controls)
         top.setMinimumHeight(26)
         self.reading, self.words = line(), label(WORDS[title], "muted", wrap=True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.pictures = QHBoxLayout()
         self.pictures.setSpacing(2)
         self.stack = QVBoxLayout(self)

@@ -22,7 +22,7 @@ def frame_of(lesson: Lesson, room: QRectF, moving: bool = True) -> Frame:
     spare = 1.5 * _BODY_SWING * length * np.ones(2) * (moving and lesson.raster is None)
     if lesson.outline is None:
         spare = np.array([0, 1.5 * _STRING_SWING * length])
-    return Frame(lesson.bounds + [-spare, spare], room)
+    return Frame(lesson.bounds + np.array([-spare, spare]), room)
 
 
 def draw_beads(painter: QPainter, places: Floats, colour: str, radius: float) -> None:

@@ -11,14 +11,19 @@ from antinode.app.pipeline.pictures import MeshPicture, ModeCards, MotionPicture
 from antinode.app.widgets.controls import column, label, slider
 from antinode.models.pipeline.lesson import Lesson
 from antinode.models.pipeline.lessons import SEGMENTS
+from antinode.physics.arrays import Floats
 from antinode.scene import theme
 
 _COMPARED = (0, 4)  # the modes whose errors are drawn
 _FINEST = 0.01  # cents
 
 
-def _decades(low: float, high: float) -> list[list[tuple[float, str]]]:
-    return [[(power, f"{10.0**power:g}") for power in range(int(low) - 1, int(high) + 2)]]
+def _ticks(values: Floats) -> list[list[tuple[float, str]]]:
+    """For a logarithmic axis: at powers of ten, and between them where those are few."""
+    low, high = np.log10([values.min(), values.max()])
+    steps = (1, 3) if high - low < 1.8 else (1,)
+    marks = [step * 10.0**power for power in range(int(low) - 1, int(high) + 2) for step in steps]
+    return [[(np.log10(mark), f"{mark:g}") for mark in marks]]
 
 
 def off_by(cents: float) -> str:
@@ -47,8 +52,9 @@ class MeshPanel(Panel):
             self.plot.draw(f"Mode {mode + 1}", unknowns, curve, colour, dots=True).setPen(colour)
         self.plot.show_cursor(np.log10(lesson.unknowns))
         for side, values in (("bottom", unknowns), ("left", errors)):
-            self.plot.item.getAxis(side).setTicks(_decades(*np.log10([values.min(), values.max()])))
-        self.plot.item.setYRange(np.log10(errors.min()), np.log10(errors.max()) + 1.2)
+            self.plot.item.getAxis(side).setTicks(_ticks(values))
+        low, high = np.log10([errors.min(), errors.max()])
+        self.plot.item.setYRange(low, high + 0.3 * (high - low))  # with room for the legend
         pieces = "triangles" if lesson.outline else "segments"
         self.reading.setText(
             f"{len(lesson.cells):,} {pieces}, solved in {1000 * lesson.seconds:.0f} ms:"
@@ -90,9 +96,9 @@ class ModesPanel(Panel):
         self.pictures.addWidget(self.cards, 6)
 
     def show_mode(self, lesson: Lesson, mode: int) -> None:
-        self.cards.mode, frequencies = mode, lesson.frequencies
+        self.cards.mode, frequency = mode, lesson.frequencies[mode]
         self.cards.update()
         self.reading.setText(
-            f"Mode {mode + 1}: {hertz(frequencies[mode])} Hz, × {frequencies[mode] / frequencies[0]:.3f},"
+            f"Mode {mode + 1}: {hertz(frequency)} Hz, × {frequency / lesson.frequencies[0]:.3f},"
             f" {off_by(lesson.cents[mode])} on this mesh"
         )

@@ -1,5 +1,7 @@
 """The tuner's drawing: the outline with its dimensions, one mode, and the marks for mounting."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
@@ -14,6 +16,7 @@ from antinode.scene import theme
 _STAND_OFF = 20.0  # pixels from the body to a dimension line
 _LARGEST_GHOST = 1.8  # times the body's size; a larger one would leave it too small to see
 _CROSS = 7.0  # pixels
+_NAMES = "ABCDEFGH"
 _SLENDER = 3.0  # width over height, from which nodes are dimensioned in a row
 
 
@@ -22,8 +25,12 @@ def _caption(painter: QPainter, centre: QPointF, text: str) -> None:
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _dimension(painter: QPainter, start: float, end: float, level: float, text: str) -> None:
-    """A level line between two ticks, with its figure above it."""
+def _dimension(
+    painter: QPainter, start: float, end: float, level: float, body: float, text: str
+) -> None:
+    """A level line between two ticks, with its figure above it and leaders to the `body`."""
+    painter.setPen(pen(theme.BORDER))
+    painter.drawLines([QLineF(x, level, x, body) for x in (start, end)])
     painter.setPen(pen(theme.MUTED))
     painter.drawLine(QLineF(start, level, end, level))
     for x in (start, end):
@@ -74,45 +81,37 @@ class Sheet(Figure):
             painter.strokePath(frame.path(ghost), dashes)
         box, around = frame.box(outline.bounds), frame.box(self._bounds(outline))
         width, height = (length(side, self.unit) for side in np.ptp(outline.bounds, axis=0))
-        _dimension(painter, box.left(), box.right(), around.bottom() + 1.6 * _STAND_OFF, width)
+        below, beside = around.bottom() + 1.6 * _STAND_OFF, around.left() - _STAND_OFF
+        _dimension(painter, box.left(), box.right(), below, box.bottom(), width)
         painter.save()
         painter.rotate(-90)
-        _dimension(painter, -box.bottom(), -box.top(), around.left() - _STAND_OFF, height)
+        _dimension(painter, -box.bottom(), -box.top(), beside, box.left(), height)
         painter.restore()
         self._draw_nodes(painter, blueprint, frame, around.top() - _STAND_OFF)
 
     def _draw_nodes(self, painter: QPainter, plan: Blueprint, frame: Frame, level: float) -> None:
-        if not len(plan.nodes.mounts):
+        if not len(offsets := plan.part.mounts):
             return
         painter.setPen(pen(theme.MUTED))
-        key = "⊕ Mount here, where the lowest mode stands still"
-        box, places = frame.box(plan.outline.bounds), frame.pixels(plan.nodes.mounts)
-        slender = box.width() > _SLENDER * box.height() and len(places) == 2
-        painter.drawText(self.inside(7), key + ("" if slender else " (from the lower left)"))
+        key = "⊕ Nodes of the lowest mode, for mounting. From the lower left:"
+        painter.drawText(self.inside(7), key)
+        painter.setPen(pen(theme.TEXT))
+        figures = (", ".join(length(value, self.unit) for value in offset) for offset in offsets)
+        listed = "\n".join(f"{name}  {text}" for name, text in zip(_NAMES, figures, strict=False))
+        painter.drawText(self.inside(7), Qt.AlignmentFlag.AlignRight, listed)
         if len(plan.nodes.lines):
             painter.strokePath(frame.lines(plan.nodes.lines), pen(theme.RAISED, 1.2))
-        offsets = plan.nodes.mounts - plan.outline.bounds[0]
-        for (x, y), offset in zip(places, offsets, strict=True):
-            painter.setPen(pen(theme.BACKGROUND, 1.4))
+        painter.setPen(pen(theme.BACKGROUND, 1.4))
+        for name, (x, y) in zip(_NAMES, frame.pixels(plan.nodes.mounts), strict=False):
             painter.drawEllipse(QPointF(x, y), 0.6 * _CROSS, 0.6 * _CROSS)
             painter.drawLine(QLineF(x - _CROSS, y, x + _CROSS, y))
             painter.drawLine(QLineF(x, y - _CROSS, x, y + _CROSS))
-            if not slender:
-                self._tag(painter, QPointF(x, y - 20), offset)
-        if slender:
-            stops = np.sort([0, *offsets[:, 0], np.ptp(plan.outline.bounds[:, 0])])
-            for start, end in zip(stops, stops[1:], strict=False):
-                ends = box.left() + frame.zoom * np.array([start, end])
-                _dimension(painter, ends[0], ends[1], level, length(end - start, self.unit))
-
-    def _tag(self, painter: QPainter, centre: QPointF, offset: Floats) -> None:
-        x, y = (length(value, self.unit) for value in offset)
-        text = f"{x.split()[0]}, {y}"
-        tag = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-4, -1, 4, 1)
-        tag.moveCenter(centre)
-        painter.fillRect(tag, theme.PANEL)
-        painter.setPen(pen(theme.TEXT))
-        _caption(painter, centre, text)
+            _caption(painter, QPointF(x + 2 * _CROSS, y + 3), name)
+        box = frame.box(plan.outline.bounds)
+        if box.width() > _SLENDER * box.height() and len(offsets) == 2:
+            for start, end in pairwise(np.sort([0, *offsets[:, 0], box.width() / frame.zoom])):
+                left, right = box.left() + frame.zoom * np.array([start, end])
+                _dimension(painter, left, right, level, box.top(), length(end - start, self.unit))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.blueprint and event.button() == Qt.MouseButton.LeftButton:

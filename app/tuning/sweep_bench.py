@@ -1,4 +1,4 @@
-"""The Mode sweep page: the modes against a shape parameter, and two of them on the changing body."""
+"""The Mode sweep page: modes against a shape parameter, and two of them on the changing body."""
 
 from typing import TYPE_CHECKING
 
@@ -55,7 +55,9 @@ class SweepBench(Bench):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 6, 8, 0)
         grid.setHorizontalSpacing(12)
-        grid.addWidget(column(self.plot, self.scrubber), 0, 0)
+        under = row(self.scrubber)
+        under.setContentsMargins(self.plot.item.getAxis("left").fixedWidth - 6, 0, 0, 0)
+        grid.addWidget(column(self.plot, under), 0, 0)
         grid.addWidget(column(self.viewport, row(*self.bars, spacing=0), spacing=0), 1, 0)
         grid.addWidget(side, 0, 1, 2, 1)
         grid.setRowStretch(0, 6)
@@ -79,8 +81,8 @@ class SweepBench(Bench):
     def receive(self, chart: Chart) -> None:
         if self.chart is None:
             ends = [chart.morph.move(chart.tracers, end) for end in AXES[chart.morph.flow].ends]
-            components, area = chart.branches.stations[0].values.shape[2], chart.morph.outline.area
-            self.viewport.look(self.stage.set_out(ends, chart.triangles, components, area), False)
+            components, aspect = chart.branches.stations[0].values.shape[2], self.viewport.aspect
+            self.viewport.look(self.stage.set_out(ends, chart.triangles, components, aspect), False)
         self.chart = chart
         if self._steered:
             self.crossing = self.crossing and chart.nearest(self.crossing)

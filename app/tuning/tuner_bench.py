@@ -1,24 +1,26 @@
 """The Tune page: ask for a note or a chord, watch the outline close in, and export it."""
 
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QVBoxLayout
 
 from antinode.app.body.bench import Bench
 from antinode.app.tuning.closing_in import CentsPlot, PartialTable
 from antinode.app.tuning.sheet import Sheet
-from antinode.app.tuning.wish_form import WishForm
+from antinode.app.tuning.wish_form import FOR_BARS, WishForm
 from antinode.app.widgets.controls import button, column, complain, label, row, scrolling, set_tone
 from antinode.models.body.worker import Worker
 from antinode.models.tuning.blueprint import Blueprint, Step, steps, survey
 from antinode.models.tuning.export import export
-from antinode.models.tuning.tuner import Progress
+from antinode.models.tuning.tuner import Progress, is_bar
 from antinode.models.tuning.wish import Wish
 from antinode.models.tuning.words import UNITS, made_of, verdict
 from antinode.physics.arrays import Floats
 from antinode.physics.errors import AntinodeError, InputError
+from antinode.scene import theme
 
 if TYPE_CHECKING:
     from antinode.app.body.room import BodyRoom
@@ -29,7 +31,9 @@ FORMATS = {
     "WKT polygon, in m (*.wkt)": ".wkt",
     "STL solid, in mm (*.stl)": ".stl",
 }
+_BAR: dict[str, Any] = {"body": "in-plane", "edge": "free", "size": 0.4, "thickness": 0.04}
 _PACE = 0.22  # s for which a step stays on show, so that the eye can follow
+_INVITING = f":enabled {{ background: {theme.ACCENT}; color: {theme.BACKGROUND}; border: 0; }}"
 _READY = "Choose a note and press Tune. Material, thickness and tension stay as they are."
 
 
@@ -49,9 +53,12 @@ class TunerBench(Bench):
         self.stop = button("Cancel", "Stop, and keep the body as it was", self.cancel)
         self.undo = button("Undo", "Go back to the body before tuning", room.editor.undo.click)
         self.save = button("Export…", "SVG, DXF, WKT or STL, at true size", self._ask_where)
+        tip = "Take a free bar 400 mm long that moves in its plane, ready to be undercut"
+        self.bar = button("Start from a bar", tip, self._take_bar)
         self.unit = QComboBox(toolTip="The unit of the dimensions", accessibleName="Unit")
         self.unit.addItems(list(UNITS))
         self.verdict = label(_READY, "muted", wrap=True)
+        self.form.chord.currentTextChanged.connect(lambda _: self._redraw())
         self.form.submitted.connect(self.tune)
         self.form.mode.currentIndexChanged.connect(self._pick_mode)
         self.unit.currentTextChanged.connect(lambda _: self._redraw())
@@ -65,7 +72,10 @@ class TunerBench(Bench):
         pictures.addWidget(self.plot, 2)
         actions = row(self.start, self.stop, None, self.undo)
         self.start.setMinimumWidth(84)
-        side = scrolling(column(self.form, actions, self.table, self.verdict, None, spacing=12))
+        self.start.setStyleSheet(_INVITING)
+        side = scrolling(
+            column(self.form, self.bar, actions, self.table, self.verdict, None, spacing=12)
+        )
         side.setFixedWidth(300)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 6, 8, 0)
@@ -169,13 +179,20 @@ class TunerBench(Bench):
 
     def _redraw(self) -> None:
         self.sheet.unit = self.unit.currentText()
-        self.sheet.legend = made_of(self.subject[1], self.sheet.unit)
+        outline, body = self.subject
+        self.sheet.legend = made_of(body, self.sheet.unit)
+        wanted = self.form.chord.currentText() in FOR_BARS and body.body != "membrane"
+        self.bar.setVisible(wanted and not self.tuning and not is_bar(outline, body))
         self.sheet.update()
         for control in (self.start, self.form):
             control.setEnabled(not self.tuning)
         self.stop.setEnabled(self.tuning)
         self.undo.setEnabled(self._tuned is not None)
         self.save.setEnabled(self._current)
+
+    def _take_bar(self) -> None:
+        self.room.editor.load("bar")
+        self.room.set_parameters(replace(self.room.ensemble.parameters, **_BAR))
 
     def _strike(self, place: Floats) -> None:
         (outline, body), seat = self.subject, self.room.seat

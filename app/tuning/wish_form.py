@@ -20,6 +20,7 @@ CHORDS = {
     "Major chord": "4 : 5 : 6",
     "Fifth": "2 : 3",
 }
+FOR_BARS = ("Marimba", "Xylophone")
 _MIDDLE_C = 60
 
 

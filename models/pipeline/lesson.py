@@ -116,7 +116,7 @@ class Lesson:
         )
 
     def beam(self, mode: int, hertz: float) -> Floats:
-        """Pressure far away at `ANGLES`, beside the greatest, in the plane of the strongest lobe."""
+        """Far pressure at `ANGLES`, beside the greatest, in the plane of the strongest lobe."""
         values = self.radiator.values[[mode]]
         alone = Radiator(self.radiator.points, self.radiator.areas, values)
 

@@ -40,10 +40,8 @@ def _write_svg(path: Path, part: Part) -> None:
     width, height = _MM * np.array(part.polygon.bounds[2:])
     arm = _MARK * max(width, height)
     loops = (" L".join(f"{x:.12g},{height - y:.12g}" for x, y in ring) for ring in part.rings)
-    crosses = " ".join(
-        f"M{x - arm:.6g},{height - y:.6g} h{2 * arm:.6g} M{x:.6g},{height - y - arm:.6g} v{2 * arm:.6g}"
-        for x, y in _MM * part.mounts
-    )
+    across, down = f"m{-arm:.6g},0 h{2 * arm:.6g}", f"m{-arm:.6g},{-arm:.6g} v{2 * arm:.6g}"
+    crosses = " ".join(f"M{x:.6g},{height - y:.6g} {across} {down}" for x, y in _MM * part.mounts)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.12g}mm" height="{height:.12g}mm"'
         f' viewBox="0 0 {width:.12g} {height:.12g}" stroke-width="0.02">',

@@ -1,6 +1,6 @@
 """The mode sweep: a body's frequencies while one thing about its shape changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from antinode.physics.modal.tuning.morphs import Morph
 
 STATIONS = 20  # an even number, so that none falls on a symmetric shape in the middle
 _SPARE = 4  # modes solved above those that are shown
-_TRACERS = 1600
+_TRACERS = 2200
 _ALONG = 0.7  # of the work, before the crossings are measured
 
 
@@ -27,15 +27,19 @@ _ALONG = 0.7  # of the work, before the crossings are measured
 class Axis:
     title: str
     ends: tuple[float, float]  # amounts
-    reading: Callable[[Floats], Floats] = np.exp
+    ticks: tuple[float, ...]  # readings
+    logarithmic: bool = True  # an amount is the logarithm of its reading
+
+    def reading(self, amounts: Floats) -> Floats:
+        return np.exp(amounts) if self.logarithmic else amounts
 
 
 AXES = {
-    "stretch": Axis("Stretch at equal area (×)", (-0.6, 0.6)),
-    "skew": Axis("Skew (breadths per length)", (-0.9, 0.9), np.positive),
-    "taper": Axis("One end's breadth over the other's (×)", (-1.1, 1.1)),
-    "waist": Axis("Breadth of the waist (×)", (-1.0, 0.4)),
-    "undercut": Axis("Depth left at the middle (×)", (-1.3, 0.0)),
+    "stretch": Axis("Stretch at equal area (×)", (-0.6, 0.6), (0.6, 0.7, 0.85, 1, 1.2, 1.4, 1.7)),
+    "skew": Axis("Skew (lengths per breadth)", (-0.9, 0.9), (-0.8, -0.4, 0, 0.4, 0.8), False),
+    "taper": Axis("One end's breadth over the other's (×)", (-1.1, 1.1), (0.4, 0.6, 1, 1.6, 2.5)),
+    "waist": Axis("Breadth of the waist (×)", (-1.0, 0.4), (0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.4)),
+    "undercut": Axis("Depth left at the middle (×)", (-1.3, 0.0), (0.3, 0.4, 0.5, 0.6, 0.8, 1)),
 }
 
 
@@ -86,9 +90,11 @@ class Chart:
         """(samples,): the shape parameter, as on its axis."""
         return AXES[self.morph.flow].reading(self.branches.amounts)
 
-    def curve(self, identity: int) -> tuple[Floats, Floats]:
-        """Readings and hertz, with a NaN wherever the identity moves to another branch or leaves."""
+    def curve(self, identity: int | None) -> tuple[Floats, Floats]:
+        """Readings and hertz, with a NaN at each break. None gives the next modes up."""
         own = (self.identities == identity) & self.shown
+        if identity is None:
+            own = ~self.shown & (self.branches.ranks < self.shown.shape[1] - _SPARE // 2)
         own[:-1] |= own[1:]  # so that it joins the curve that it takes over from
         branches, samples = np.nonzero(own.T)
         breaks = np.flatnonzero((np.diff(samples) != 1) | (np.diff(branches) != 0)) + 1
@@ -123,6 +129,9 @@ class Chart:
         pair = pair[self.branches.logs[before, pair].argsort()]
         order = self.branches.logs[sample, pair].argsort() if crossing.avoided else np.arange(2)
         now, then = self.branches.portraits(sample, pair), self.branches.portraits(before, pair)
+        if crossing.veers:  # even that far out the two are a little mixed, each side the other way
+            later = self.branches.portraits(crossing.span[1], pair[::-1])
+            then += later * np.sign(np.sum(then * later, axis=1, keepdims=True))
         likeness = (now[order] @ then.T) ** 2 + 1e-12
         shares = likeness / likeness.sum(axis=1, keepdims=True)
         return pair[order], shares, self.identities[before, pair]

@@ -1,7 +1,8 @@
 """Note in, shape out.
 
-    *_, last = tune(load_shape("bar").outline, BodyParameters(body="in-plane"), Wish(60, (1, 4, 10)))
-    last.cents, last.reason, last.modes.outline
+    bar, body = load_shape("bar").outline, BodyParameters(body="in-plane")
+    *_, last = tune(bar, body, Wish(60, (1, 4, 10)))
+    last.cents, last.reason, last.outline
 
 The body keeps its material, thickness and tension throughout: only its outline changes.
 """

@@ -1,8 +1,11 @@
 """Two copies of a body side by side, each held at the top of one mode, whose outline can change."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from antinode.physics.arrays import Floats, Ints
+from antinode.physics.modal.tuning.branches import shares_of_area
 from antinode.scene import materials
 from antinode.scene.body.skin import Skin
 from antinode.scene.camera import Pose
@@ -10,7 +13,6 @@ from antinode.scene.studio import Studio
 
 _LIFT = 0.035  # of √area, for a mode's RMS displacement
 _STRONGEST = 1.8  # RMS displacements, past which the colour saturates
-_APART = 1.2  # between the two centres, in widths of the widest shape
 _VIEW = (0.0, 52.0)  # azimuth and elevation
 
 
@@ -19,20 +21,21 @@ class MorphStage:
         self.studio = studio
         self.skins: list[Skin] = []
 
-    def set_out(
-        self, extremes: list[Floats], triangles: Ints, components: int, area: float
-    ) -> Pose:
-        """Make room for the tracers in each of these places, and return the view that holds them."""
+    def set_out(self, ends: list[Floats], triangles: Ints, components: int, aspect: float) -> Pose:
+        """Make room for the tracers at both ends of a sweep, in the halves of a view so wide."""
         self.clear()
-        reach = np.vstack(extremes)
-        self._centre, self._side = (reach.min(axis=0) + reach.max(axis=0)) / 2, np.sqrt(area)
-        points, (width, depth) = self._placed(extremes[0]), np.ptp(reach, axis=0) / self._side
-        rest = np.zeros((1, components, len(points)))
+        reach = np.vstack(ends)
+        self._centre = (reach.min(axis=0) + reach.max(axis=0)) / 2
+        self._side = np.sqrt(shares_of_area(ends[0], triangles).sum())
+        flat = np.insert(self._placed(reach), 2, 0, axis=1)
+        one = Pose.framing(np.vstack([flat, flat + np.array([0, 0, 2 * _LIFT])]), *_VIEW)
+        apart = max(one.width, aspect * one.height / 2)
+        rest = np.zeros((1, components, len(ends[0])))
         for side in (-0.5, 0.5):
-            self.skins.append(Skin(self.studio, points, triangles, rest, materials.SATIN))
-            self.skins[-1].actor.SetPosition(side * _APART * width, 0, 0)
-        corner = np.array([(1 + _APART) * width / 2, depth / 2, 2 * _LIFT])
-        return Pose.framing((2 * np.indices((2, 2, 2)).reshape(3, -1).T - 1) * corner, *_VIEW, 1.04)
+            skin = Skin(self.studio, self._placed(ends[0]), triangles, rest, materials.SATIN)
+            skin.actor.SetPosition(side * apart, 0, 0)
+            self.skins.append(skin)
+        return replace(one, width=0.0, height=2 * apart / aspect)
 
     def _placed(self, points: Floats) -> Floats:
         return (points - self._centre) / self._side

@@ -2,7 +2,7 @@
 
 Written in the modes of one solve, the next solve is the matrix U diag(ln λ) Uᵀ, where U holds their
 overlaps. Between the two, that matrix is interpolated and not its eigenvalues. So curves bend away
-from each other wherever their modes are coupled, even within one step, and cross where they are not.
+from each other wherever their modes are coupled, even within one step, and cross elsewhere.
 """
 
 from dataclasses import dataclass, replace

@@ -1,8 +1,8 @@
 """Where two modes meet in a sweep, and whether they pass through each other or veer apart.
 
 Near a meeting, the pair's ln λ are the eigenvalues of a 2 × 2 matrix that changes linearly. Their
-gap is the length of the vector (H₂₂ − H₁₁, 2 H₁₂), which so moves along a line. The least gap is that
-line's distance from the origin: one solve and its shape derivatives give it.
+gap is the length of the vector (H₂₂ − H₁₁, 2 H₁₂), which so moves along a line. The least gap is
+that line's distance from the origin: one solve and its shape derivatives give it.
 """
 
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from antinode.physics.modal.tuning.branches import Branches
 from antinode.physics.modal.tuning.step import CENTS
 
 TRUE_GAP = 0.3  # cents: a narrower one is within the solver's own error
-_WIDEST = 420 / CENTS  # modes that stay farther apart have not met
+_WIDEST = 600 / CENTS  # modes that stay farther apart have not met
 _CLEAR = 3.0  # times the least gap, where the modes have their own characters back
 _DIP = 1.3  # the least by which a gap has to widen again on both sides
 
