@@ -4,8 +4,10 @@ A subclass gives its parameters and its mount, and adds its own panels with `pan
 `add_section`, `plots.stack` and `view.toolbar`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
@@ -15,17 +17,20 @@ from PySide6.QtWidgets import QHBoxLayout, QSplitter, QWidget
 from antinode.app.body.benches import Benches
 from antinode.app.body.control_column import ControlColumn
 from antinode.app.body.editor import OutlineEditor
+from antinode.app.body.exports import body_exports
 from antinode.app.body.gallery import Gallery
 from antinode.app.body.mesh_panel import MeshPanel
 from antinode.app.body.plots import SoundPlots
 from antinode.app.body.view import BodyView
 from antinode.app.plate.chladni import Chladni
+from antinode.app.plate.saved import SavedDrive
 from antinode.app.room import Export, Room
 from antinode.app.widgets.controls import button, column, row
 from antinode.app.widgets.parameter_panel import ParameterPanel
 from antinode.models.body.ensemble import Ensemble, Seat
 from antinode.models.body.player import Player
 from antinode.models.body.playing import Playing
+from antinode.models.setups import Setup
 from antinode.models.shapes.reading import load_shape
 from antinode.physics.arrays import Floats
 from antinode.physics.engine.engine import Engine
@@ -55,6 +60,7 @@ class BodyRoom(Room):
         self.editor = OutlineEditor(self.seat.sketch)
         self.editor.edited.connect(self._reshape)
         self.view = BodyView(self.mount, slowdown)
+        self.viewport = self.view.viewport
         self.view.struck.connect(self.strike)
         self.view.clock_changed.connect(self._set_clock)
         self.view.magnified.connect(self.deform_all)
@@ -124,6 +130,7 @@ class BodyRoom(Room):
     def show_seats(self, seats: Sequence[Seat]) -> None:
         self.ensemble.show(seats)
         self.plots.clear()
+        self.view.reframe()
         self.select(seats[0])
         self.refresh()
 
@@ -233,8 +240,45 @@ class BodyRoom(Room):
     def open_file(self, path: Path) -> None:
         self.editor.use_drawing(load_shape(path), path.name)
 
+    @property
+    def hand_drawn(self) -> bool:
+        return not all(seat.sketch.name for seat in self.ensemble.seats)
+
+    def setup(self) -> Setup:
+        outlines = tuple(seat.sketch.outline for seat in self.ensemble.seats)
+        return Setup(asdict(self.ensemble.parameters), outlines, self.options())
+
+    def restore(self, setup: Setup) -> None:
+        parameters, use_options = (
+            setup.parameters_of(type(self._defaults)),
+            self.read_options(setup),
+        )
+        self.ensemble.restore(setup, parameters)
+        self.editor.show_sketch(self.seat.sketch)
+        self.set_parameters(parameters)
+        use_options()
+
+    def options(self) -> dict[str, Any]:
+        """What a setup keeps besides outlines, parameters and camera."""
+        names = [seat.sketch.name for seat in self.ensemble.seats]
+        own = {"outline_names": names, "mesh": self.mesh.shown.isChecked()}
+        return own | self.view.options() | self.chladni.saved().options
+
+    def read_options(self, setup: Setup) -> Callable[[], None]:
+        """Check a setup's options, and return what puts them to use."""
+        mesh, use_view = setup.option("mesh", False), self.view.read_options(setup)
+        drive = SavedDrive.read(setup)
+
+        def use() -> None:
+            use_view()
+            self.chladni.restore(drive)
+            self.mesh.shown.setChecked(mesh)
+
+        return use
+
     def exports(self) -> list[Export]:
-        return [Export("Video of the sand", (".mp4",), self.chladni.save_video)]
+        sand = Export("Video of the sand", (".mp4",), self.chladni.save_video)
+        return [*body_exports(self), sand]
 
     def silenced(self) -> None:
         self.editor.canvas.cancel()  # the key is Escape

@@ -63,6 +63,7 @@ def modes(
     count: int = 16,
     body: Body = "membrane",
     edge: Edge = "free",
+    preset: Annotated[str, Parameter(show_default=False)] = "",
     settings: Settings = (),
     output: Annotated[Path | None, Parameter(name=("--output", "-o"))] = None,
     json: Json = False,
@@ -73,23 +74,30 @@ def modes(
     ----------
     count
         How many, from the lowest up; at most 256.
+    preset
+        timpani: a real kettledrum, with the frequencies that it has in air.
     output
         A .csv table, a .vtu mesh for ParaView or a .png gallery.
     """
     from antinode.models.body.solving import cautions, solve_body
+    from antinode.models.drum.parameters import DrumParameters
     from antinode.physics.modal.solver import MOST_MODES
     from antinode.scene.mode_files import WRITERS
 
     if not 1 <= count <= MOST_MODES:
         raise InputError(f"--count cannot be {count}: ask for 1 to {MOST_MODES} modes.")
     write = WRITERS[output_format(output, WRITERS)] if output else None
-    parameters, outline = body_of(body, edge, settings), outline_of(shape)
+    drum = DrumParameters(body=body, edge=edge, real_size=True)
+    drum = drum.with_preset(preset).with_settings(settings) if preset else drum
+    parameters, outline = drum if preset else body_of(body, edge, settings), outline_of(shape)
     with replacing(output) if output else nullcontext() as draft:
         try:
-            found = solve_body(outline, parameters, count)
+            found = solve_body(outline, parameters, max(count, drum.modes * drum.in_air))
         except InputError as error:
             raise InputError(f"{shape}: {error}") from None
         frequencies = parameters.frequencies(found.eigenvalues)
+        if drum.in_air:  # which couples each mode to higher ones
+            frequencies, found = drum.sounding(found).frequencies[:count], found.first(count)
         if write and draft:
             write(draft, found, frequencies)
     for caution in cautions(found, parameters):

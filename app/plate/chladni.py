@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from antinode.app.filming import film
 from antinode.app.plate.drive_panel import DrivePanel
 from antinode.app.plate.field_view import FieldView
+from antinode.app.plate.saved import SavedDrive
 from antinode.models.body.listener import PLACE
 from antinode.models.body.player import Player
 from antinode.models.plate.experiment import Experiment, compile_sand
@@ -37,6 +38,7 @@ class Chladni(QObject):
         self.apparatus: Apparatus | None = None
         self._tone: Tone | None = None
         self._drawn: tuple[object, ...] = ()
+        self._restoring: SavedDrive | None = None  # until its body is solved
         self._held = ""  # what the pointer is dragging
         self.panel = DrivePanel(self.ready, room.panel(("drive",)))
         self.panel.message.connect(room.message)
@@ -94,7 +96,10 @@ class Chladni(QObject):
         return self.experiment
 
     def advance(self, seconds: float) -> None:
-        found = self._selected()
+        found, seat = self._selected(), self._room.seat
+        if self._restoring and seat.complete and not seat.waiting and (ready := self.ready()):
+            self._restoring.apply(ready, self.panel)
+            self._restoring = None
         if not (found and (self.experiment or self.panel.isVisible() or found[1].underside)):
             return
         if experiment := self.ready():
@@ -103,6 +108,13 @@ class Chladni(QObject):
             ringing = watched["amplitude"] if watched["serial"] == player.bank.serial else None
             self._show(experiment, player, experiment.advance(ringing, player.transposition))
             self.field.follow(experiment, self.apparatus, player.alone or 0, seconds)
+
+    def saved(self) -> SavedDrive:
+        return self._restoring or SavedDrive.of(self.experiment, self.panel)
+
+    def restore(self, saved: SavedDrive) -> None:
+        self.stop()
+        self._restoring = saved
 
     def stop(self) -> None:
         if self.experiment and self.driving:

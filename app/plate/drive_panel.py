@@ -115,6 +115,7 @@ class DrivePanel(QWidget):
     def _sprinkle(self) -> None:
         if experiment := self._ready():
             experiment.sprinkle()
+            self.motion.setChecked(False)
 
     def _wipe(self) -> None:
         if experiment := self._ready():

@@ -1,8 +1,10 @@
 """The Plate room: a plate of any outline and material, to strike, or to drive under sand."""
 
 from dataclasses import replace
+from typing import Any, cast
 
 import shapely
+from PySide6.QtWidgets import QComboBox
 
 from antinode.app.body.room import BodyRoom
 from antinode.app.plate.exact_panel import CONSTANTS, ExactPanel
@@ -29,6 +31,7 @@ class PlateRoom(BodyRoom):
         self.exact.message.connect(self.message)
         self.add_section("Plate", column(self.plate, self.doubts), opened=True)
         self.add_section("Your own material", column(self.exact, self.panel(("ring_time",))))
+        cast(QComboBox, self.plate.controls["material"]).activated.connect(self._forget_constants)
         self.editor.edited.connect(self._take_true_size)
         self.chladni.tabs.setCurrentWidget(self.chladni.panel)
         self.plate.controls["grain"].setEnabled(False)
@@ -46,10 +49,6 @@ class PlateRoom(BodyRoom):
         return super().caption()
 
     def set_parameters(self, parameters: Playing) -> None:
-        """Picking a material from the list puts its own constants back."""
-        former = self.ensemble.parameters
-        if replace(parameters, material=former.material) == former != parameters:
-            parameters = replace(parameters, **dict.fromkeys(CONSTANTS))
         super().set_parameters(parameters)
         now = self.ensemble.parameters
         self.exact.show_parameters(now)
@@ -63,6 +62,11 @@ class PlateRoom(BodyRoom):
             doubts = cautions(body.modes.scaled(body.scale), parameters)
             self.doubts.setText(" ".join([*doubts, *unheard(body, DEFAULT_RATE)]))
         self.doubts.setVisible(bool(self.doubts.text()))
+
+    def _forget_constants(self) -> None:
+        """A material that is picked from the list brings its own."""
+        listed: dict[str, Any] = dict.fromkeys(CONSTANTS)
+        self.set_parameters(replace(self.ensemble.parameters, **listed))
 
     def _take_true_size(self) -> None:
         if (sketch := self.seat.sketch).name:

@@ -37,6 +37,9 @@ class Driver:
         self.on = self.sweeping = False
         self.wanted = self.frequency = float(body.frequencies.min())
         """Hertz: that which was asked for, and that which the tone has got to."""
+        # What the user chose outlasts the few modes that come first after each edit.
+        self._asked = self.wanted
+        self._held: int | None = int(body.frequencies.argmin())
         self._strength = 0.0
         self._response: Response | None = None
 
@@ -61,9 +64,8 @@ class Driver:
 
     def take(self, solved: Solved, body: Sounding, parameters: Playing) -> None:
         """Go on with this body. A driver that sat on a resonance stays on it."""
-        held = np.flatnonzero(np.abs(self.body.frequencies / self.wanted - 1) < 1e-4)
-        if len(held) and held[0] < len(body.frequencies) and not self.sweeping:
-            self.wanted = float(body.frequencies[held[0]])
+        if self._held is not None and self._held < len(body.frequencies):
+            self._asked = float(body.frequencies[self._held])
         if not solved.modes.outline.polygon.equals_exact(self.solved.modes.outline.polygon):
             self.place = lively_place(solved)
         self.solved, self.body, self.parameters = solved, body, parameters
@@ -86,8 +88,10 @@ class Driver:
 
     def tune(self, frequency: float) -> None:
         """As near as the response reaches. It ends a sweep."""
-        self.wanted, self.sweeping = float(np.clip(frequency, *self.response.span)), False
-        self.tone.tune(self.wanted)
+        misses = np.abs(self.body.frequencies - frequency) / self.body.decay_rates
+        self._held = int(misses.argmin()) if misses.min() < 1 else None
+        self._asked, self.sweeping = frequency, False
+        self._glide()
 
     def sweep(self, on: bool) -> None:
         if on and not self.on:
@@ -101,12 +105,17 @@ class Driver:
         self._strength = float(watched["drive"])
         self.frequency = float(watched["frequency"]) if self._strength else self.wanted
         if self.sweeping:
-            self.wanted = self.frequency
+            self.wanted = self._asked = self.frequency
+            self._held = None
+
+    def _glide(self) -> None:
+        self.wanted = float(np.clip(self._asked, *self.response.span))
+        self.tone.tune(self.wanted)
 
     def _renew(self) -> None:
         if self.on:
             heard = self.response.heard(self.parameters) * _LEVEL / Playing.drive
             self.tone.respond(self.response.frequencies, heard, self.response.pace)
         if not self.sweeping:
-            self.tune(self.wanted)
+            self._glide()
         self.tone.drive(self.parameters.drive * self.on)
