@@ -33,10 +33,11 @@ if TYPE_CHECKING:
     from antinode.app.sound_output import SoundOutput
     from antinode.physics.engine.engine import Engine
 
+_OUTLINES = (".svg", ".dxf", ".wkt", ".csv")
 ROOMS = {
     "piano": Door("Piano", "antinode.app.piano.room:PianoRoom", (".mid", ".midi", ".kar")),
-    "drum": Door("Drum", "antinode.app.body.drum_room:DrumRoom", (".wkt", ".csv")),
-    "plate": Door("Plate", "antinode.app.plate.room:PlateRoom", (".wkt", ".csv")),
+    "drum": Door("Drum", "antinode.app.body.drum_room:DrumRoom", _OUTLINES),
+    "plate": Door("Plate", "antinode.app.plate.room:PlateRoom", _OUTLINES),
 }
 
 _FRAME, _STATUS = 16, 500  # ms between pictures, and between status lines

@@ -1,6 +1,11 @@
 """The Drum room: one drum of any outline, or two side by side."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
@@ -11,7 +16,10 @@ from antinode.app.widgets.controls import button, column, row, toggle
 from antinode.models.body.playing import Playing
 from antinode.models.drum.parameters import PRESETS, REAL, RoomDrum
 from antinode.models.drum.timpani import principal_ratios
+from antinode.models.setups import Setup
+from antinode.models.shapes.reading import READERS
 from antinode.physics.arrays import Floats
+from antinode.physics.errors import InputError
 from antinode.scene.body.drum import drum_mount, kettle_mount
 from antinode.scene.body.stage import Mount
 
@@ -49,6 +57,7 @@ class DrumRoom(BodyRoom):
         toolbar.insertSpacing(len(self.view.cameras), 10)
         toolbar.insertWidget(len(self.view.cameras) + 1, self.pair)
         self._enable(real_size=False)
+        self.editor.edited.connect(self._take_true_size)
 
     def mount(self, body: shapely.Polygon) -> Mount:
         return kettle_mount(body) if self.look() else drum_mount(body)
@@ -68,6 +77,25 @@ class DrumRoom(BodyRoom):
     def set_parameters(self, parameters: Playing) -> None:
         super().set_parameters(parameters)
         self._enable(self.real.parameters.real_size)
+
+    def options(self) -> dict[str, Any]:
+        return super().options() | {"two_drums": self.pair.isChecked()}
+
+    def read_options(self, setup: Setup) -> Callable[[], None]:
+        two, use_others = setup.option("two_drums", False), super().read_options(setup)
+
+        def use() -> None:
+            use_others()
+            self.pair.setChecked(two)
+
+        return use
+
+    def _take_true_size(self) -> None:
+        """A file's size is the real one. Those of built-ins and drawings mean nothing."""
+        sketch = self.seat.sketch
+        if Path(sketch.name).suffix.lower() in READERS:
+            with suppress(InputError):  # no drum is that small or large
+                self.set_parameters(replace(self.ensemble.parameters, size=sketch.outline.size))
 
     def _enable(self, real_size: bool) -> None:
         self.sound.controls["pitch"].setEnabled(not real_size)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QFileDialog, QLineEdit, QVBoxLayout, QWidget
 
 from antinode.app.body.canvas import DRAW, HOLE, POINTS, POLYGON, Canvas
+from antinode.app.body.part_menu import PartMenu
 from antinode.app.widgets.controls import button, label, row, set_tone, toggle
 from antinode.models.body.sketch import Sketch
 from antinode.models.shapes.built_in import BUILT_IN
@@ -40,6 +41,8 @@ class OutlineEditor(QWidget):
         for name in BUILT_IN:
             self.shapes.addItem(_TITLES.get(name, name.capitalize()), name)
         self.shapes.activated.connect(lambda index: self.load(self.shapes.itemData(index)))
+        self.parts = PartMenu()
+        self.parts.activated.connect(lambda n: self._edit(lambda: self.sketch.pick(n), fit=True))
         self.undo = button("↶", "Undo", self._undo, "Undo")
         self.redo = button("↷", "Redo", lambda: self._edit(self.sketch.redo), "Redo")
         opener = button("Open…", f"An outline file: {', '.join(READERS)}", self._ask_for_file)
@@ -59,7 +62,7 @@ class OutlineEditor(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(5)
         top = row(self.shapes, opener, self.undo, self.redo)
-        for part in (top, row(*self.tools.values()), canvas, self.hint):
+        for part in (top, self.parts, row(*self.tools.values()), canvas, self.hint):
             layout.addWidget(part, part is canvas)
         layout.addWidget(row(label("r(θ) ="), self.formula))
 
@@ -83,7 +86,8 @@ class OutlineEditor(QWidget):
         self.shapes.update()
         self.undo.setEnabled(sketch.can_undo)
         self.redo.setEnabled(sketch.can_redo)
-        self.warn(" ".join(sketch.warnings))
+        self.parts.show_parts(sketch.parts, sketch.outline)
+        self.warn(" ".join(sketch.repairs))
 
     def warn(self, text: str) -> None:
         """Show this under the sheet; with no text, the tool's hint."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import shapely
 from PySide6.QtCore import Qt, Signal
@@ -13,6 +14,7 @@ from antinode.app.viewport import Viewport
 from antinode.app.widgets.controls import button, label, row, slider, toggle
 from antinode.models.body.player import Player
 from antinode.models.body.solved import Solved
+from antinode.models.setups import Setup
 from antinode.physics.arrays import Floats
 from antinode.scene.body.stage import CAMERAS, SWING, Exhibit, Mount, Stage
 from antinode.scene.camera import Ray
@@ -20,6 +22,7 @@ from antinode.scene.studio import Studio
 
 SLOWDOWNS = (1, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000, 50000)
 _STEPS_TO_DOUBLE = 4  # of the slider that exaggerates motion
+_REACH = 2 * _STEPS_TO_DOUBLE
 
 
 def exaggeration(factor: float) -> str:
@@ -78,8 +81,8 @@ class BodyView(QWidget):
         self.caption = label(tone="muted")
         self.caption.setMinimumWidth(1)
         self.motion = label(tone="muted")
-        reach, tip = 2 * _STEPS_TO_DOUBLE, "How much the motion is exaggerated"
-        self.magnifier = slider(-reach, reach, 0, tip, lambda _: self.magnified.emit())
+        tip = "How much the motion is exaggerated"
+        self.magnifier = slider(-_REACH, _REACH, 0, tip, lambda _: self.magnified.emit())
         self.magnifier.setAccessibleName("Exaggeration")
         self.magnifier.setPageStep(1)
         self.magnifier.setFixedWidth(60)
@@ -93,6 +96,22 @@ class BodyView(QWidget):
     def magnification(self) -> float:
         return 2 ** (self.magnifier.value() / _STEPS_TO_DOUBLE)
 
+    def options(self) -> dict[str, Any]:
+        return {"slowdown": self.slowdown, "exaggeration_steps": self.magnifier.value()}
+
+    def read_options(self, setup: Setup) -> Callable[[], None]:
+        """As in `BodyRoom`."""
+        slowdown = setup.option("slowdown", self.slowdown, SLOWDOWNS)
+        steps = setup.option("exaggeration_steps", 0, range(-_REACH, _REACH + 1))
+
+        def use() -> None:
+            self.slow.setChecked(slowdown > 1)
+            self.magnifier.setValue(steps)
+            if slowdown > 1:
+                self.speed.setValue(SLOWDOWNS.index(slowdown))
+
+        return use
+
     def show_bodies(self, bodies: Sequence[Solved], remount: bool = False) -> bool:
         """True if the stage is new, and at rest. `remount` asks for every body's mount again."""
         if list(bodies) == list(self._exhibits) and not remount:
@@ -102,8 +121,6 @@ class BodyView(QWidget):
         self.stage.show(list(self._exhibits.values()))
         self._hover(self._ray)
         self.show_mesh(self._mesh_shown)
-        if len(bodies) != before:
-            self._camera = self._camera or next(iter(CAMERAS))
         if self._camera and (pose := self.stage.pose(self._camera)) != self.viewport.pose:
             self.viewport.look(pose, glide=before > 0)
         return True
@@ -155,6 +172,10 @@ class BodyView(QWidget):
         self.viewport.invalidate()
         if self._camera:
             self.look(self._camera)
+
+    def reframe(self) -> None:
+        """Fit the camera to the next bodies that are shown, even if the user has steered it."""
+        self._camera = self._camera or next(iter(CAMERAS))
 
     def _steered(self) -> None:
         self._camera = None

@@ -1,7 +1,6 @@
 """`antinode drum` and `antinode strike`."""
 
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,7 +24,6 @@ from antinode.physics.errors import InputError
 if TYPE_CHECKING:
     from antinode.app.body.drum_room import DrumRoom
 
-_LONGEST = 120.0  # s
 Preset = Annotated[str, Parameter(help="ideal, or timpani: a real kettledrum in air.")]
 
 
@@ -67,8 +65,9 @@ def drum(
 
     def opened(room: "DrumRoom") -> None:
         room.set_parameters(parameters)
-        if shape and drawing:
+        if shape and drawing:  # a file brings its own size, unless one is set
             room.editor.use_drawing(drawing, Path(shape).name)
+            room.set_parameters(room.ensemble.parameters.with_settings(settings))
 
     return launch("drum", opened, device, rate, latency)
 
@@ -105,19 +104,18 @@ def strike(
     import numpy as np
 
     from antinode.models.body.solving import cautions, solve_body
-    from antinode.models.body.sounding import check_place, unheard
+    from antinode.models.body.sounding import LONGEST_STRIKE, check_place, unheard
     from antinode.models.drum.parameters import DrumParameters
     from antinode.models.shapes.reading import load_shape
     from antinode.physics.engine.engine import check_rate
 
-    if not 0 < seconds <= _LONGEST:
-        raise InputError(f"--seconds {seconds:g}: give a length above 0 and up to {_LONGEST:g}.")
+    if not 0 < seconds <= LONGEST_STRIKE:
+        limits = f"above 0 and up to {LONGEST_STRIKE:g}"
+        raise InputError(f"--seconds {seconds:g}: give a length {limits}.")
     output_format(output, SOUND_FORMATS)
     check_rate(rate)
     place = np.array(parse_place(at))
-    parameters = DrumParameters(body=body, edge=edge)
-    parameters = replace(parameters, listener=parameters.body != "membrane")  # as in their rooms
-    parameters = parameters.with_preset(preset).with_settings(settings)
+    parameters = DrumParameters.given(preset, [f"body={body}", f"edge={edge}", *settings])
     drawing = load_shape(shape)
     try:
         check_place(drawing.outline, place)

@@ -12,6 +12,8 @@ from antinode.models.body.solved import Solved, solve_each
 from antinode.models.body.solving import FIRST_MODES, solve_body
 from antinode.models.body.sounding import Sounding
 from antinode.models.body.worker import Worker
+from antinode.models.setups import Setup
+from antinode.models.shapes.drawing import Drawing
 from antinode.physics.engine.engine import Engine
 from antinode.physics.modal.bank import Bank
 
@@ -87,6 +89,14 @@ class Ensemble:
                 seat.fresh, seat.complete, seat.waiting, seat.trouble = True, False, None, ""
             self._ask()
         self._retune()
+
+    def restore(self, setup: Setup, parameters: Playing) -> None:
+        """Each outline is one more step of its sketch, so a drawing that it replaces is not lost."""
+        names = [*setup.option("outline_names", list[str]()), *[""] * len(self.seats)]
+        self.set_parameters(parameters)
+        for seat, outline, name in zip(self.seats, setup.outlines, names, strict=False):
+            seat.sketch.replace(Drawing((outline,)), str(name))
+            self.reshaped(seat)
 
     def poll(self) -> bool:
         """Take up what the solver has finished. True if any seat has changed."""

@@ -37,6 +37,13 @@ class Player:
         self._blow: Blow | None = None  # at `place`
         self.use(bank)
 
+    @property
+    def latest_blow(self) -> Blow:
+        """At `place`, or of the mode that was sounded alone."""
+        return (
+            self.body.blow(self.place) if self.alone is None else self.body.mode_alone(self.alone)
+        )
+
     def use(self, bank: Bank) -> None:
         """Go on through this bank, which is connected to an engine."""
         self.bank = bank

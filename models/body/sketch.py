@@ -1,6 +1,6 @@
 """An outline under the user's hand, with undo and redo. An edit that fails changes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from antinode.models.body.handles import with_corner, without_point
@@ -13,9 +13,9 @@ from antinode.physics.modal.outline import Loop, Outline
 
 @dataclass(frozen=True, eq=False)
 class _Version:
-    outline: Outline
+    drawing: Drawing
     name: str  # of the built-in or the file, or "" once it has been drawn on
-    warnings: tuple[str, ...]
+    part: int = 0
 
 
 class Sketch:
@@ -26,16 +26,21 @@ class Sketch:
 
     @property
     def outline(self) -> Outline:
-        return self._versions[self._shown].outline
+        return self.parts[self._versions[self._shown].part]
+
+    @property
+    def parts(self) -> tuple[Outline, ...]:
+        """Of the drawing that the outline was picked from."""
+        return self._versions[self._shown].drawing.parts
 
     @property
     def name(self) -> str:
         return self._versions[self._shown].name
 
     @property
-    def warnings(self) -> tuple[str, ...]:
+    def repairs(self) -> tuple[str, ...]:
         """What was repaired or left out on the way to this outline."""
-        return self._versions[self._shown].warnings
+        return self._versions[self._shown].drawing.repairs
 
     @property
     def can_undo(self) -> bool:
@@ -52,15 +57,21 @@ class Sketch:
         self._shown += self.can_redo
 
     def replace(self, drawing: Drawing, name: str = "") -> None:
+        self._add(_Version(drawing, name))
+
+    def pick(self, part: int) -> None:
+        if self.parts[part] is not self.outline:
+            self._add(replace(self._versions[self._shown], part=part))
+
+    def _add(self, version: _Version) -> None:
         self._shown += 1
-        self._versions[self._shown :] = [_Version(drawing.outline, name, drawing.warnings)]
+        self._versions[self._shown :] = [version]
 
     def load(self, shape: str | Path) -> None:
         self.replace(load_shape(shape), Path(shape).name)
 
     def cut(self, hole: Drawing) -> None:
-        rest = cut_hole(self.outline, hole.outline)
-        self.replace(Drawing(rest.parts, hole.warnings + rest.repairs))
+        self.replace(cut_hole(self.outline, hole.outline).noting(*hole.warnings))
 
     def set_loop(self, number: int, loop: Loop | None) -> None:
         """Put this loop in place of the rim (0) or a hole; None fills the hole in."""

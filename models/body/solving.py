@@ -1,7 +1,5 @@
 """Solving a body, and what a user should know about the result."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from antinode.models.body.parameters import BodyParameters
@@ -22,13 +20,6 @@ def solve_body(outline: Outline, body: BodyParameters, count: int = FIRST_MODES)
     from antinode.physics.modal.solver import solve
 
     return solve(body.sized(outline), body.form, count, body.resolution)
-
-
-def first_then_all(outline: Outline, body: BodyParameters, count: int) -> Iterator[Modes]:
-    """The first modes at once, then all of them in one new solve."""
-    yield solve_body(outline, body, min(count, FIRST_MODES))
-    if count > FIRST_MODES:
-        yield solve_body(outline, body, count)
 
 
 def _has_shallow_corner(outline: Outline) -> bool:

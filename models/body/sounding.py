@@ -22,6 +22,7 @@ from antinode.physics.modal.strike import Blow, contact_rolloff, footprint
 
 _PUSH = 1e-3  # s: the mallet's impulse is its force times this
 USUAL_FORCE = 10.0  # N
+LONGEST_STRIKE = 120.0  # s that may be rendered
 _LEVEL = 0.1  # of full scale, for a state of 1: a usual blow then peaks near half of it
 ALONE = 2.0  # state of a mode that is sounded by itself
 _LOUDEST_ALONE = 0.3  # of full scale

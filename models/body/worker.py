@@ -1,7 +1,7 @@
 """A process that solves for the window, so that neither picture nor sound ever waits.
 
     worker = Worker()                      # starts warming up
-    worker.solve(outline, body, 128)       # drops whatever was asked before
+    worker.run(solve_each, *arguments)     # drops whatever was asked before
     for result in worker.poll():           # from a timer; never blocks
         result.value, result.error         # and `worker.busy` while more is to come
     worker.close()
@@ -20,10 +20,6 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from antinode.models.body.parameters import BodyParameters
-from antinode.models.body.solving import DEFAULT_MODES, first_then_all
-from antinode.physics.modal.outline import Outline
-
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _LOST = "The solver stopped unexpectedly, perhaps for want of memory: try a coarser mesh."
 
@@ -32,7 +28,7 @@ _LOST = "The solver stopped unexpectedly, perhaps for want of memory: try a coar
 class Result:
     """One thing that a job yielded, or the message with which it failed."""
 
-    value: Any = None  # `Modes`, for `Worker.solve`
+    value: Any = None
     error: str | None = None
 
 
@@ -74,10 +70,6 @@ class Worker:
     @property
     def pid(self) -> int:
         return self._process.pid
-
-    def solve(self, outline: Outline, body: BodyParameters, count: int = DEFAULT_MODES) -> None:
-        """Ask for the first 16 modes, and then for all `count` of them."""
-        self.run(first_then_all, outline, body, count)
 
     def run(self, job: Callable[..., Iterator[Any]], *arguments: Any) -> None:
         """Start a module-level generator function in place of any job that is running."""

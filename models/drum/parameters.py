@@ -1,5 +1,6 @@
 """What a drum's outline leaves open: its pitch, and how its sound dies away."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -73,6 +74,12 @@ class DrumParameters(Playing):
     kettle_volume: float = declare(
         0.02, Number("Volume", "Of the air in the kettle.", 0.001, 2, "m³", logarithmic=True)
     )
+
+    @classmethod
+    def given(cls, preset: str, settings: Sequence[str]) -> Self:
+        """Any body as it sounds in its room: a solid is heard by a listener, unless that is off."""
+        solid = cls().with_settings(settings).body != "membrane"
+        return cls(listener=solid).with_preset(preset).with_settings(settings)
 
     def with_preset(self, name: str) -> Self:
         if (values := PRESETS.get(name.strip().lower())) is None:

@@ -89,7 +89,7 @@ def test_a_corner_dragged_across_the_outline_is_repaired_and_reported():
     sketch = Sketch("square")
     sketch.set_loop(0, dragged(sketch.outline.rim, 0, np.array([1.5, 0.6])))
     assert sketch.outline.polygon.is_valid
-    assert "crossed itself" in sketch.warnings[0]
+    assert "crossed itself" in sketch.repairs[0]
 
 
 def test_a_small_circle_drawn_on_pixels_comes_out_round():

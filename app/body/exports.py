@@ -1,0 +1,89 @@
+"""What can be saved of the selected body: its modes, its outline, and a strike."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from antinode.app.filming import film
+from antinode.app.room import Export
+from antinode.models.body.player import Player
+from antinode.models.body.sounding import Sounding
+from antinode.models.files import output_format, replacing
+from antinode.models.sound_files import SOUND_FORMATS, write_sound
+from antinode.models.tuning import export as cutting
+from antinode.physics.arrays import Floats
+from antinode.physics.engine.engine import DEFAULT_RATE, Engine
+from antinode.physics.errors import InputError
+from antinode.physics.modal.bank import Bank
+from antinode.physics.modal.damping import SIXTY_DECIBELS
+from antinode.scene import mode_files
+
+if TYPE_CHECKING:
+    from antinode.app.body.room import BodyRoom
+
+_FILM = 6.0  # s
+_SOUND = (1.0, 20.0)  # s, the shortest and the longest
+
+
+def _player(room: "BodyRoom") -> Player:
+    if room.ensemble.catch_up(room.seat):
+        room.refresh()
+    if room.seat.player is None or room.seat.fresh:
+        raise InputError(room.seat.trouble or "The body is still being solved: wait a moment.")
+    return room.seat.player
+
+
+def _save_modes(room: "BodyRoom", path: Path) -> None:
+    body, write = _player(room).body, mode_files.WRITERS[output_format(path, mode_files.WRITERS)]
+    with replacing(path) as draft:
+        write(draft, body.modes.scaled(body.scale), body.frequencies)
+
+
+def _save_outline(room: "BodyRoom", path: Path) -> None:
+    outline = room.seat.sketch.outline
+    real = room.ensemble.parameters.real(outline)
+    cutting.export(path, cutting.part_of(real.sized(outline), np.zeros((0, 2)), real.thickness))
+
+
+def _ring_time(body: Sounding) -> float:
+    return float(np.clip(1.5 * SIXTY_DECIBELS / body.decay_rates.min(), *_SOUND))
+
+
+def _save_sound(room: "BodyRoom", path: Path) -> None:
+    player = _player(room)
+    blocks = player.body.render(player.latest_blow, _ring_time(player.body), DEFAULT_RATE)
+    write_sound(path, blocks, DEFAULT_RATE)
+
+
+def _save_video(room: "BodyRoom", path: Path) -> bool:
+    """The latest strike again, on an engine of its own, at the speed that the room shows."""
+    live, engine, bank = _player(room), Engine(DEFAULT_RATE), Bank(DEFAULT_RATE)
+    bank.connect(engine)
+    player, number = Player(bank, live.body), room.players.index(live)
+    player.set_clock(room.view.slowdown, paused=False)
+    if live.alone is None:
+        player.strike(live.place)
+    else:
+        player.sound_alone(live.alone)
+
+    def step(seconds: float) -> Floats:
+        player.follow()
+        room.view.deform(number, player.state)
+        return engine.render(round(seconds * engine.rate))
+
+    room.chladni.stop()
+    try:
+        return film(room.view.viewport, path, _FILM, step, engine.rate)
+    finally:
+        room.deform_all()
+
+
+def body_exports(room: "BodyRoom") -> list[Export]:
+    return [
+        Export("Modes", (".vtu", ".csv", ".png"), partial(_save_modes, room)),
+        Export("Outline", tuple(cutting.WRITERS), partial(_save_outline, room)),
+        Export("Sound of a strike", tuple(SOUND_FORMATS), partial(_save_sound, room)),
+        Export("Video of a strike", (".mp4",), partial(_save_video, room)),
+    ]
