@@ -54,9 +54,7 @@ def require_opengl() -> None:
     if found is None or (found.majorVersion(), found.minorVersion()) < _OPENGL:
         remedy = "Update the graphics driver."
         if sys.platform == "linux":
-            remedy = (
-                "Use a display with GLX, and run: sudo apt install libgl1-mesa-dri libglx-mesa0"
-            )
+            remedy = "It needs GLX. Try: sudo apt install libgl1-mesa-dri libglx-mesa0"
         raise AntinodeError(f"The window needs OpenGL 3.2, which was not found. {remedy}")
 
 

@@ -1,7 +1,10 @@
 import gc
+import threading
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 
 from antinode.app.style import apply_theme
 from antinode.app.window import Window
@@ -22,11 +25,56 @@ class Recording:
         pass
 
 
+class Sockets:
+    """Stands in for RtMidi's client, and calls back on another thread as that does."""
+
+    def __init__(self):
+        self.ports, self.opened, self.busy = [], None, False
+
+    def get_ports(self):
+        return list(self.ports)
+
+    def set_error_callback(self, callback):
+        self.complain = callback
+
+    def set_callback(self, callback):
+        self.callback = callback
+
+    def cancel_callback(self):
+        self.callback = None
+
+    def open_port(self, number, name):
+        assert self.opened is None
+        self.opened = self.ports[number]
+        if self.busy:
+            self.complain(None, "error creating the input port", None)
+
+    def close_port(self):
+        assert self.callback is None
+        self.opened = None
+
+    def send(self, messages):
+        """In hexadecimal, with spaces between them."""
+        for message in messages.split() if self.opened else ():
+            arguments = list(bytes.fromhex(message)), 0.0, None
+            thread = threading.Thread(target=self.callback, args=arguments)
+            thread.start()
+            thread.join()
+
+
+@pytest.fixture
+def sockets():
+    return Sockets()
+
+
 class DrivenWindow(Window):
     def wait_for(self, qtbot, name):
         """Enter a room, and return it once it can be played."""
         self.enter(name)
-        qtbot.waitUntil(lambda: self.room is not None and self._playing is not None, timeout=300000)
+        qtbot.waitUntil(
+            lambda: bool(self.room and self._playing) or not self.timer.isActive(), timeout=300000
+        )
+        assert self.timer.isActive(), "the room could not be opened"
         self.advance()
         return self.room
 
@@ -44,8 +92,8 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_MUSIC_DIR", str(tmp_path / "music"))
 
 
-@pytest.fixture
-def window(qapp, qtbot):
+@contextmanager
+def driven_window(qapp):
     """The real window at 1366×768, with no room entered yet and a clock that the test drives."""
     apply_theme(qapp)
     window = DrivenWindow(Recording)
@@ -54,12 +102,26 @@ def window(qapp, qtbot):
         raise error
 
     window.failed.connect(fail)
+    window.midi.input.make_client = Sockets
     window.resize(1366, 768)
     window.show()
-    qtbot.waitExposed(window)
+    assert QTest.qWaitForWindowExposed(window, 60000)
     window.activateWindow()
     yield window
     window.close()
     window.deleteLater()
     qapp.processEvents()
     gc.collect()
+
+
+@pytest.fixture
+def window(qapp, qtbot):
+    with driven_window(qapp) as window:
+        yield window
+
+
+@pytest.fixture(scope="module")
+def lasting_window(qapp):
+    """One for all the tests of a file, which saves building a room for each."""
+    with driven_window(qapp) as window:
+        yield window

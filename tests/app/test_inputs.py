@@ -1,0 +1,135 @@
+"""Typed keys and MIDI messages, with no window."""
+
+import pytest
+
+from antinode.app.computer_keys import ComputerKeys, place
+from antinode.app.hands import Hands
+from antinode.app.midi_input import CURVES, MidiInput, curved, obey
+from antinode.models.notes import Pedal
+
+
+class Listener(list):
+    def note_on(self, key, velocity):
+        self.append((key, velocity))
+
+    def note_off(self, key):
+        self.append((key, 0))
+
+    def pedal(self, pedal, depth):
+        self.append((pedal.name, depth))
+
+
+@pytest.fixture
+def heard():
+    return Listener()
+
+
+@pytest.fixture
+def hands(heard):
+    return Hands(lambda: [heard])
+
+
+def test_a_key_goes_by_its_place_on_every_system():
+    french_q = ord("Q")  # is where the US keyboard has its A
+    assert place(38, 0, french_q, "linux") == place(30, 0, french_q, "win32") == "A"
+    assert place(0, 0, french_q, "darwin") == "A"
+    assert place(24, 0, ord("A"), "linux") == ""
+
+
+def test_a_key_held_through_an_octave_shift_releases_the_note_that_it_struck(hands, heard):
+    keys = ComputerKeys(hands.add())
+    for label in "AAX":
+        keys.press(label)
+    keys.release("A")
+    keys.press("A")
+    assert heard == [(60, 80), (60, 0), (72, 80)]
+
+
+def test_the_octave_keys_reach_both_ends_of_the_piano_and_no_further(hands, heard):
+    keys = ComputerKeys(hands.add())
+    for direction in (-1, 1):
+        for _ in range(12):
+            keys.shift(direction)
+        for label in "AWSEDFTGYHUJK":
+            keys.press(label)
+        keys.release_all()
+    assert (min(heard)[0], max(heard)[0]) == (21, 108)
+
+
+def test_a_key_or_pedal_stays_down_while_another_hand_holds_it(hands, heard):
+    one, other = hands.add(), hands.add()
+    for hand, depth in ((one, 1.0), (other, 0.5)):
+        hand.note_on(60, 70)
+        hand.pedal(Pedal.SUSTAIN, depth)
+    heard.clear()
+    one.let_go()
+    assert heard == [("SUSTAIN", 0.5)]
+    other.let_go()
+    assert heard[1:] == [(60, 0), ("SUSTAIN", 0)]
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ("903c50 803c40", [(60, 80), (60, 0)]),
+        ("953c50 953c00", [(60, 80), (60, 0)]),
+        ("b0407f b0427f b0437f", [("SUSTAIN", 1), ("SOSTENUTO", 1), ("SOFT", 1)]),
+        ("b0403f", [("SUSTAIN", 63 / 127)]),
+        ("903c50 b0407f b07b00", [(60, 80), ("SUSTAIN", 1), (60, 0)]),
+        ("903c50 b0407f b07900", [(60, 80), ("SUSTAIN", 1), ("SUSTAIN", 0)]),
+        ("903c50 ff", [(60, 80), (60, 0)]),
+        ("f8 fe c005 e04040 a04050 f07e7f0901f7 803c00", []),
+    ],
+)
+def test_midi_messages_mean_what_the_specification_says(hands, heard, messages, expected):
+    hand = hands.add()
+    for message in messages.split():
+        obey(hand, bytes.fromhex(message))
+    assert heard == expected
+
+
+def test_velocity_curves_keep_the_order_the_top_and_the_silent_key():
+    for power in CURVES.values():
+        values = [curved(velocity, power) for velocity in range(1, 128)]
+        assert (values[0], values[-1], values) == (1, 127, sorted(values))
+        assert values[1] > 1
+    assert [curved(64, power) for power in CURVES.values()] == [81, 64, 45]
+
+
+@pytest.fixture
+def midi(hands, sockets):
+    hand = hands.add()
+    return MidiInput(lambda message: obey(hand, message), hand.let_go, lambda: sockets)
+
+
+def test_the_first_real_port_is_taken_and_kept_while_others_come(midi, sockets):
+    for ports, taken in (
+        (["Midi Through Port-0"], None),
+        (["Midi Through Port-0", "Stage piano"], "Stage piano"),
+        (["Pads", "Midi Through Port-0", "Stage piano"], "Stage piano"),
+    ):
+        sockets.ports = ports
+        midi.poll()
+        assert sockets.opened == taken
+    for wanted in ("Pads", None):
+        midi.wanted = wanted
+        midi.poll()
+        assert sockets.opened == wanted
+
+
+def test_unplugging_lets_go_of_everything_and_plugging_in_again_plays(midi, sockets, heard):
+    for ports in (["Stage piano"], [], ["Stage piano"]):
+        sockets.ports = ports
+        midi.poll()
+        sockets.send("903c50 b0407f")
+    down = [(60, 80), ("SUSTAIN", 1)]
+    assert heard == [*down, (60, 0), ("SUSTAIN", 0), *down]
+
+
+def test_a_port_that_another_program_has_is_reported_and_tried_again(midi, sockets):
+    sockets.ports, sockets.busy = ["Stage piano"], True
+    midi.poll()
+    assert (midi.port, "Cannot open Stage piano" in midi.trouble) == (None, True)
+    sockets.busy = False
+    midi.poll()
+    assert (midi.port, midi.trouble) == ("Stage piano", "")
