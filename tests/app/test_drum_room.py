@@ -1,11 +1,19 @@
 """The real window, with real clicks. Each test listens to what the sound card would get."""
 
+from dataclasses import replace
+
+import av
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+import soundfile
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
 from antinode.app.body.gallery import nearest_note
+from antinode.models.shapes.reading import load_shape
+from antinode.physics.engine.source import TICK
+from antinode.physics.errors import InputError
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 C3 = 130.8128
@@ -58,9 +66,21 @@ class User:
         return self.room.view.stage.stands[0].exhibit.modes.outline
 
 
+@pytest.fixture(scope="module")
+def at_launch():
+    return {}
+
+
 @pytest.fixture
-def user(window, qtbot):
-    return User(window, qtbot)
+def user(lasting_window, qtbot, at_launch):
+    """In one room for all the tests, which is put back as it was at launch."""
+    user = User(lasting_window, qtbot)
+    user.room.restore(at_launch.setdefault("setup", user.room.setup()))
+    user.room.editor.tools["Draw"].click()
+    user.room.view.cameras["Front"].click()
+    user.hush()
+    user.wait()
+    return user
 
 
 def spectrum(sound):
@@ -142,7 +162,7 @@ def test_formulas_and_files_give_drums_and_bad_ones_lose_nothing(user, tmp_path)
 
     path = tmp_path / "half square.wkt"
     path.write_text("POLYGON ((0 0, 3 0, 0 3, 0 0))")
-    user.window.open_file(path)
+    user.window.documents.open(path)
     user.window.advance()
     user.wait()
     user.strike((0.9, 0.9))
@@ -174,7 +194,7 @@ def test_the_gallery_sounds_one_mode_and_the_bars_foretell_a_strike(user):
 
 def test_keys_and_sliders_play_the_drum_and_the_plots_show_what_sounded(user, tmp_path):
     QTest.keyClick(user.window.keyboard, Qt.Key.Key_H)
-    sound = user.window.hear(1.6)
+    sound = user.window.hear(1.6)[TICK:]  # the limiter holds one tick back
     assert lowest_partial(sound[:24000]) == 440
     user.room.advance(1.0)
     user.room.plots.spectrum.save(tmp_path / "spectrum.csv")
@@ -260,6 +280,90 @@ def test_the_picture_is_held_orbited_and_not_drawn_when_idle(user):
     QTest.mouseRelease(user.viewport, LEFT, pos=QPoint(60, 10))
     assert user.viewport.pose.azimuth < azimuth - 10
     assert not user.window.hear(0.1).any() and not user.heights().any()
+
+
+def test_a_dropped_drawing_opens_at_true_size_and_any_of_its_parts_can_be_picked(user, tmp_path):
+    (path := tmp_path / "<b>heads.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="1000mm" viewBox="0 0 1000 500">'
+        '<circle cx="200" cy="250" r="200"/><rect x="600" width="300" height="300"/></svg>'
+    )
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(str(path))])
+    plain = Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPoint(9, 9), Qt.DropAction.CopyAction, files, LEFT, plain))
+    user.window.advance()
+    user.room.real.controls["real_size"].click()
+    user.wait()
+    speed, parts = np.sqrt(3000 / 0.262), user.room.editor.parts
+    user.strike((0.2, 0.25))
+    disc = J01 * speed / (2 * np.pi * 0.2)
+    assert lowest_partial(user.window.hear(0.5)) == pytest.approx(disc, abs=1)
+
+    assert parts.isVisible() and parts.itemText(1) == "Part 2 of 2:  300 × 300 mm"
+    QTest.keyClick(parts, Qt.Key.Key_Down)
+    user.hush()
+    user.wait()
+    user.strike((0.75, 0.35))
+    square = speed / (np.sqrt(2) * 0.3)
+    assert lowest_partial(user.window.hear(0.5)) == pytest.approx(square, abs=1)
+    user.press(user.room.editor.undo)
+    assert parts.currentIndex() == 0 and not user.room.hand_drawn
+    user.room.editor.load("star")
+    assert not parts.isVisible()
+
+
+def test_a_saved_setup_opens_to_the_same_sound_and_view(user, tmp_path, at_launch):
+    room, path = user.room, tmp_path / "pair.json"
+    user.press(room.pair)
+    angles = np.linspace(0, 2 * np.pi, 60)
+    user.draw(np.column_stack([2.5 * np.cos(angles), 1.5 * np.sin(angles)]))
+    QTest.keyClick(room.sound.controls["brightness"], Qt.Key.Key_End)
+    user.press(room.view.slow)
+    user.wait()
+    user.viewport.look(user.viewport.pose.orbited(20, 5), glide=False)
+    user.window.documents.save_setup(path)
+    pose = user.viewport.pose
+    user.strike((1, 0.2))
+    before = user.window.hear(0.2)
+    assert room.hand_drawn and before.any()
+
+    room.restore(at_launch["setup"])
+    user.wait()
+    user.hush()
+    assert len(room.players) == 1 and room.view.slowdown > 1
+    user.window.documents.open(path)
+    user.window.advance()
+    user.wait()
+    assert len(room.players) == 2 and room.view.slowdown == 1
+    assert user.viewport.pose.azimuth == pose.azimuth
+    user.strike((1, 0.2))
+    assert np.abs(np.abs(user.window.hear(0.2)).max(0) - np.abs(before).max(0)).max() < 1e-3
+    assert room.ensemble.parameters.brightness == 1
+
+    bad = replace(at_launch["setup"], options={"slowdown": 7})
+    with pytest.raises(InputError, match="slowdown cannot be 7"):
+        room.restore(bad)
+    assert room.hand_drawn and room.ensemble.parameters.brightness == 1
+
+
+def test_modes_outline_sound_and_video_are_exported_as_the_room_has_them(
+    user, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("antinode.app.body.exports._FILM", 0.2)
+    exports = {export.title: export.write for export in user.room.exports()}
+    user.strike((0.4, 0.1))
+    heard = user.window.hear(0.2)[TICK:]
+    exports["Sound of a strike"](tmp_path / "a.wav")
+    assert np.abs(soundfile.read(tmp_path / "a.wav")[0][: len(heard)] - heard).max() < 1e-3
+    exports["Modes"](tmp_path / "a.csv")
+    table = np.loadtxt(tmp_path / "a.csv", delimiter=",", skiprows=1)
+    assert len(table) == 128 and table[0, [1, 3]] == pytest.approx([C3, (J01 / 0.178) ** 2], 1e-5)
+    exports["Outline"](tmp_path / "a.dxf")
+    assert load_shape(tmp_path / "a.dxf").extent == pytest.approx([0.356, 0.356], 1e-4)
+    assert exports["Video of a strike"](tmp_path / "a.mp4")
+    with av.open(tmp_path / "a.mp4") as video:
+        first, *_, last = (frame.to_ndarray(format="rgb24") for frame in video.decode(video=0))
+        assert np.abs(last.astype(int) - first).max() > 60 and video.streams.audio
 
 
 @pytest.mark.parametrize("hertz, name", [(440, "A4"), (445, "A4 +20¢"), (460, "A♯4 −23¢")])
