@@ -20,6 +20,7 @@ COMMANDS = {
     "plate": "plate:plate",
     "strike": "drum:strike",
     "screenshot": "screenshot:screenshot",
+    "model": "model:model",
     "shape": "shapes:shape",
     "modes": "shapes:modes",
     "tune": "tune:tune",

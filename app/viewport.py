@@ -57,7 +57,8 @@ class Viewport(QWidget):
         layout.addWidget(self.plotter)
         self._glide = Glide(Pose((0, 0, 0), 0, 30, 1, 1))
         self._changed = True
-        self._claimed = False
+        self._drawn: Pose | None = None
+        self._rough = self._claimed = False
         self._last: QPointF | None = None  # of the pointer, while it steers the camera
 
     @property
@@ -80,10 +81,15 @@ class Viewport(QWidget):
         """Move any glide on by this much wall time, and draw if anything changed."""
         if self._glide.moving:
             self._glide.advance(seconds)
-            self._changed = True
-        if not self._changed or not self.isVisible():
+        # A camera that has come to rest gets one more picture, which a scene may draw more finely.
+        steering, moved = self._last is not None, self.pose != self._drawn
+        if not self.isVisible() or not (self._changed or moved or (self._rough and not steering)):
             return False
-        self._changed = False
+        self._changed, self._rough, self._drawn = (
+            False,
+            moved and self._drawn is not None,
+            self.pose,
+        )
         self.plotter.render()
         return True
 

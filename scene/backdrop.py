@@ -9,6 +9,7 @@ from vtkmodules.vtkRenderingCore import vtkRenderer
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLFramebufferObject
 
 _COLOUR_AND_DEPTH, _NEAREST, _SCISSOR_TEST = 0x4100, 0x2600, 0x0C11  # OpenGL's names
+_UNSIGNED_CHAR = 3  # VTK's
 
 
 class Backdrop:
@@ -16,9 +17,8 @@ class Backdrop:
 
     def __init__(self, still: vtkRenderer) -> None:
         self.still, self.moving = still, vtkRenderer()
-
-        self.reused = 0
-        """Frames for which the kept picture served."""
+        self.thrifty = False
+        """Halve the resolution of `still` while the camera moves, and smooth it once it rests."""
         self._window: Any = still.GetRenderWindow()
         self._window.SetNumberOfLayers(max(self._window.GetNumberOfLayers(), 3))
         self.moving.SetLayer(1)
@@ -26,57 +26,67 @@ class Backdrop:
         self.moving.InteractiveOff()
         self._window.AddRenderer(self.moving)
         self._store: Any = None
+        self._layout: object = None  # of the store
         self._seen: object = None  # the view of the last frame
         self._kept: object = None  # the view of the kept picture
-        self._keep = False
+        self._resting = self._halved = False
         self._window.AddObserver("StartEvent", self._decide, -1.0)  # after the camera is aimed
-        self.moving.AddObserver("StartEvent", self._exchange)
+        self.moving.AddObserver("StartEvent", self._exchange)  # type: ignore[arg-type]
 
     def invalidate(self) -> None:
         """Something in `still` has changed."""
-        self._kept = self._seen = None
+        self._kept = None
 
     def _decide(self, *_: object) -> None:
         camera = self.still.GetActiveCamera()
         self.moving.SetActiveCamera(camera)
-        frame = self._window.GetRenderFramebuffer()
         view = (camera.GetPosition(), camera.GetFocalPoint(), camera.GetViewUp())
-        view += (self._window.GetSize(), self._window.GetContextCreationTime(), frame.GetFBOIndex())
-        usable = not self._window.GetMultiSamples()
-        self.still.SetDraw(not usable or view != self._kept)
-        self._keep = usable and view == self._seen  # while the camera moves, keeping is in vain
-        self._seen = view
+        self._resting, self._seen = self._seen in (None, view), view
+        self._halved = self.thrifty and not self._resting
+        self.still.SetDraw(view != self._kept or self._layout != self._frame_layout())
+        self.still.SetUseFXAA(self.thrifty and self._resting)
+        side = 0.5 if self._halved else 1.0
+        self.still.SetViewport(0, 0, side, side)
+
+    def _frame_layout(self) -> object:
+        window = self._window
+        return window.GetSize(), window.GetContextCreationTime(), window.GetMultiSamples()
 
     def _exchange(self, *_: object) -> None:
-        frame = self._window.GetRenderFramebuffer()
+        frame, whole = self._window.GetRenderFramebuffer(), self._window.GetSize()
         if not self.still.GetDraw():
-            self._copy(self._store, frame)
-            self.reused += 1
-        elif self._keep:
-            self._allocate()
-            self._copy(frame, self._store)
-            self._kept = self._seen
+            self._copy(self._store, frame, whole, whole)
+        elif self._resting or self._halved:  # while the camera moves, keeping is in vain
+            drawn = self.still.GetSize()
+            self._allocate(frame)
+            self._copy(frame, self._store, drawn, drawn)
+            self._kept = self._seen if self._resting else None
+            if self._halved:
+                self._copy(self._store, frame, drawn, whole)
+        self.still.SetViewport(0, 0, 1, 1)
 
-    def _allocate(self) -> None:
-        state = self._window.GetState()
+    def _allocate(self, frame: Any) -> None:
+        if self._layout == self._frame_layout():
+            return
+        state, self._layout = self._window.GetState(), self._frame_layout()
         state.PushFramebufferBindings()
         if self._store is not None:
             self._store.ReleaseGraphicsResources(self._window)
         self._store = vtkOpenGLFramebufferObject()
         self._store.SetContext(self._window)
-        unsigned_char, stencil = 3, bool(self._window.GetStencilCapable())
+        samples, stencil = frame.GetMultiSamples(), bool(self._window.GetStencilCapable())
         self._store.PopulateFramebuffer(
-            *self._window.GetSize(), True, 1, unsigned_char, True, 32, 0, stencil
+            *self._window.GetSize(), True, 1, _UNSIGNED_CHAR, True, 32, samples, stencil
         )
         state.PopFramebufferBindings()
 
-    def _copy(self, source: Any, target: Any) -> None:
-        state, area = self._window.GetState(), (0, 0, *self._window.GetSize())
+    def _copy(self, source: Any, target: Any, taken: tuple, filled: tuple) -> None:
+        state = self._window.GetState()
         state.PushFramebufferBindings()
         source.Bind(source.GetReadMode())
         source.ActivateReadBuffer(0)
         target.Bind(target.GetDrawMode())
         target.ActivateDrawBuffer(0)
         state.vtkglDisable(_SCISSOR_TEST)
-        state.vtkglBlitFramebuffer(*area, *area, _COLOUR_AND_DEPTH, _NEAREST)
+        state.vtkglBlitFramebuffer(0, 0, *taken, 0, 0, *filled, _COLOUR_AND_DEPTH, _NEAREST)
         state.PopFramebufferBindings()

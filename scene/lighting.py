@@ -21,8 +21,8 @@ class Softbox:
 
 SOFTBOXES = (
     Softbox(55, 58, 0.62, 0.36, (3.3, 3.15, 2.9)),  # key, warm, above the open side
-    Softbox(-66, 22, 0.24, 0.7, (2.7, 2.85, 3.1)),  # fill, cool
-    Softbox(100, 4, 0.12, 0.9, (5.2, 5.1, 5.0)),  # a strip that draws the curve of a rim
+    Softbox(-58, 22, 0.24, 0.7, (2.7, 2.85, 3.1)),  # fill, cool
+    Softbox(108, 4, 0.12, 0.9, (5.2, 5.1, 5.0)),  # a strip that draws the curve of a rim
     Softbox(172, -4, 0.16, 0.8, (2.4, 2.5, 2.7)),  # and one for its hollow
     Softbox(-160, 42, 0.8, 0.2, (2.2, 2.25, 2.4)),  # back light
 )

@@ -31,13 +31,17 @@ class Bench(QWidget):
         outline = self.room.seat.sketch.outline
         return outline, self.room.ensemble.parameters.real(outline)
 
-    def advance(self, seconds: float) -> None:
+    def catch_up(self) -> None:
+        """Study the subject, if it has changed."""
         seen = self.room.seat.sketch.outline, self.room.ensemble.parameters
         if seen != self._seen:
             self._seen = seen
             if (subject := self.subject) != self._studied:
                 self._studied = subject
                 self.study()
+
+    def advance(self, seconds: float) -> None:
+        self.catch_up()
         for result in self.worker.poll():
             if result.error:
                 self.failed(result.error)

@@ -19,6 +19,7 @@ from antinode.physics.errors import InputError
 from antinode.physics.modal.bank import Bank
 from antinode.physics.modal.damping import SIXTY_DECIBELS
 from antinode.scene import mode_files
+from antinode.scene.body_model import write_body
 
 if TYPE_CHECKING:
     from antinode.app.body.room import BodyRoom
@@ -80,10 +81,15 @@ def _save_video(room: "BodyRoom", path: Path) -> bool:
         room.deform_all()
 
 
+def _save_model(room: "BodyRoom", path: Path) -> None:
+    write_body(path, room.seat.sketch.outline, room.ensemble.parameters, room.mount)
+
+
 def body_exports(room: "BodyRoom") -> list[Export]:
     return [
         Export("Modes", (".vtu", ".csv", ".png"), partial(_save_modes, room)),
         Export("Outline", tuple(cutting.WRITERS), partial(_save_outline, room)),
+        Export("3D model", (".glb",), partial(_save_model, room)),
         Export("Sound of a strike", tuple(SOUND_FORMATS), partial(_save_sound, room)),
         Export("Video of a strike", (".mp4",), partial(_save_video, room)),
     ]

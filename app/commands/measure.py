@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -26,6 +27,7 @@ CHECKS: dict[str, str] = {
 # Group: a function, as "module:name", that yields `Timing` rows.
 BENCHMARKS: dict[str, str] = {
     "piano": "antinode.models.piano.benchmarks:timings",
+    "frames": "antinode.app.piano.frame_cost:timings",  # it takes the score
     "membranes": "antinode.models.body.solver_bench:membranes",
     "plates": "antinode.models.body.solver_bench:plates",
     "sand": "antinode.models.plate.measurements:timings",
@@ -33,13 +35,13 @@ BENCHMARKS: dict[str, str] = {
 }
 
 
-def _rows(known: Mapping[str, str], groups: tuple[str, ...]) -> Iterator[Any]:
+def _rows(known: Mapping[str, str], groups: tuple[str, ...], **given: object) -> Iterator[Any]:
     for group in groups:
         if group not in known:
             raise InputError(f"There is no group {group}: choose from {', '.join(known)}.")
     for group in groups or known:
         tell(f"Measuring: {group}")
-        yield from resolve_name(known[group])()
+        yield from resolve_name(known[group])(*([given[group]] if group in given else []))
 
 
 def check(*groups: str, json: Json = False) -> int:
@@ -64,15 +66,19 @@ def check(*groups: str, json: Json = False) -> int:
     return 0 if passed else 1
 
 
-def bench(*groups: str, json: Json = False) -> None:
+def bench(*groups: str, score: Path = Path("demo"), json: Json = False) -> None:
     """Print speeds beside their baselines, both measured now.
 
     Parameters
     ----------
     groups
         Run only these groups, such as piano.
+    score
+        The MIDI file that plays while frames are timed.
     """
-    rows = list(_rows(BENCHMARKS, groups))
+    from antinode.app.commands.piano import load_score
+
+    rows = list(_rows(BENCHMARKS, groups, frames=load_score(score)))
     if json:
         report({"timings": [asdict(row) | {"ratio": row.ratio} for row in rows]}, as_json=True)
         return

@@ -18,10 +18,12 @@ from antinode.app.commands.console import (
     report,
     warn,
 )
+from antinode.app.commands.screenshot import parse_size
 from antinode.models.files import output_format
 from antinode.models.notes import parse_key
 from antinode.models.piano.parameters import DEFAULT_PRESET, PRESETS, preset
 from antinode.models.sound_files import SOUND_FORMATS, check_length, write_sound
+from antinode.models.video import VIDEO_FORMAT
 from antinode.physics.errors import AntinodeError, InputError
 
 if TYPE_CHECKING:
@@ -105,6 +107,17 @@ def play(
         card.close()
 
 
+def _camera(view: str, size: str) -> tuple[str, tuple[int, int]]:
+    from antinode.scene.piano.scene import VIEWS
+
+    if (name := view.strip().lower()) not in VIEWS:
+        raise InputError(f"--view {view}: choose from {', '.join(VIEWS)}.")
+    width, height = parse_size(size)
+    if width % 2 or height % 2:
+        raise InputError(f"--size {size}: a video's width and height have to be even.")
+    return name, (width, height)
+
+
 def render(
     score: ScoreFile,
     /,
@@ -115,9 +128,11 @@ def render(
     preset_name: Preset = DEFAULT_PRESET,
     settings: Settings = (),
     rate: Rate = 48000,
+    view: str | None = None,
+    size: str | None = None,
     json: Json = False,
 ) -> None:
-    """Write a score as a WAV or FLAC file.
+    """Write a score as sound (.wav, .flac) or as a video (.mp4). Needs no display.
 
     Parameters
     ----------
@@ -125,8 +140,17 @@ def render(
         The time in the score, in seconds, that becomes the file's first sample.
     seconds
         The file's length. By default it runs until the sound has died away.
+    view
+        A video's camera: piano (the default), keyboard, strings, top, cutaway, string or soundboard.
+    size
+        A video's width and height in pixels, both even; by default 1280x720.
     """
-    output_format(output, SOUND_FORMATS)
+    filmed = output_format(output, [*SOUND_FORMATS, VIDEO_FORMAT]) == VIDEO_FORMAT
+    if not filmed and (view or size):
+        raise InputError(
+            f"--view and --size are for a video: end {output} with .mp4, or drop them."
+        )
+    camera = _camera(view or "piano", size or "1280x720") if filmed else None
     from antinode.models.piano.rendering import Performance
     from antinode.models.piano.score import LONGEST
 
@@ -136,8 +160,16 @@ def render(
         _within("--seconds", seconds, 0.001, LONGEST)
     check_length(output, seconds or loaded.seconds - start, rate)
     with progress("Rendering") as show:
-        performance = Performance(loaded, parameters, rate)
-        frames = write_sound(output, performance.blocks(start, seconds, show), rate)
+        if camera:
+            from antinode.models.piano.recital import Recital
+            from antinode.scene.piano.film import write_film
+
+            recital = Recital(loaded, parameters, rate)
+            performance = recital.performance
+            frames = write_film(output, recital, *camera, (start, seconds), show)
+        else:
+            performance = Performance(loaded, parameters, rate)
+            frames = write_sound(output, performance.blocks(start, seconds, show), rate)
     limited = performance.engine.limited_frames / rate
     report({"seconds": frames / rate, "notes": performance.strikes, "limited_s": limited}, json)
 

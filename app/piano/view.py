@@ -20,7 +20,6 @@ from antinode.scene.piano.scene import VIEWS, PianoScene, prepare
 from antinode.scene.studio import Quality, pick_quality
 
 _EXAGGERATIONS = (1, 5, 10, 20, 40, 100)
-_USUAL_EXAGGERATION = 20
 _PEDALS = {"una corda": Pedal.SOFT, "sostenuto": Pedal.SOSTENUTO, "sustain": Pedal.SUSTAIN}
 _SHORT_TITLES = {"cutaway": "Action", "string": "One string"}
 
@@ -98,9 +97,8 @@ class PianoView(Viewport):
             self.scene.set_note_names(shown)
 
     def show_moment(self, pose: ActionPose, strings: Mapping[int, Floats]) -> None:
-        usual = 1 if self.name == "cutaway" else _USUAL_EXAGGERATION  # there felt meets string
         self.scene.show(pose)
-        self.scene.show_ribbons(strings, self.options.values["exaggeration"] or usual)
+        self.scene.show_ribbons(strings, self.options.values["exaggeration"])
         if self.scene.take_change():
             self.invalidate()
 

@@ -91,6 +91,7 @@ class TunerBench(Bench):
         self._redraw()
 
     def tune(self) -> None:
+        self.catch_up()
         try:
             self._wish = self.form.wish
         except InputError as error:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from antinode.app.body.gallery import hertz
@@ -72,5 +72,4 @@ class WishForm(QWidget):
 
     def _name_the_chord(self, text: str) -> None:
         names = [name for name, ratios in CHORDS.items() if ratios == text]
-        with QSignalBlocker(self.chord):
-            self.chord.setCurrentIndex(self.chord.findText(names[0]) if names else -1)
+        self.chord.setCurrentIndex(self.chord.findText(names[0]) if names else -1)

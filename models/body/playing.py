@@ -17,7 +17,7 @@ from antinode.physics.modal.modes import Modes
 from antinode.physics.modal.outline import Outline
 from antinode.physics.modal.resonator import MAX_MODES
 
-_SLOWEST_MALLET = 400.0  # Hz: on a solid that rings lower, contact is timed by this
+_SLOWEST_MALLET = 120.0  # Hz: on a solid that rings lower, contact is timed by this
 _SOLID_LEVEL = 0.3  # beside a drum's, since many more of a solid's modes ring on together
 
 
@@ -50,7 +50,7 @@ class Playing(Listening, BodyParameters):
         ),
     )
     ring_time: float = declare(
-        6.0,
+        10.0,
         Number(
             "Longest ring",
             "The time in which a plate would fall 60 dB if only its mounting damped it.",

@@ -32,10 +32,17 @@ class Recital:
     def __init__(self, score: Score, parameters: PianoParameters, rate: int) -> None:
         self.performance = Performance(score, parameters, rate, recorded=True)
         self.engine = self.performance.engine
+        self.scale = self.performance.source.edition.build.scale
         self._ribbons = Ribbons(self.engine, self.performance.source)
         self._action, self._gestures = Action(), score.gestures
         self._strikes = self._gestures[self._gestures["kind"] == STRIKE]
         self._told, self._seen = 0, 0.0
+
+    def busiest(self, seconds: float) -> float:
+        """The start of the stretch of this length that has the most notes."""
+        times = self._strikes["time"]
+        notes = np.searchsorted(times, times + seconds) - np.arange(len(times))
+        return float(times[notes.argmax()]) if len(times) else 0.0
 
     def see(self) -> Moment:
         now = self.engine.now / self.engine.rate

@@ -63,7 +63,9 @@ class Air:
         for _ in range(_PASSES):
             squares, shapes = eigh(stiffness, block_diag(head_mass(frequencies), air_masses))
             chosen = linear_sum_assignment(shapes[:count] ** 2, maximize=True)[1]
-            frequencies, heads = np.sqrt(squares[chosen]) / (2 * np.pi), shapes[:count, chosen]
+            # Over a mere film of air, rounding can take a square below 0.
+            frequencies = np.sqrt(np.abs(squares[chosen])) / (2 * np.pi)
+            heads = shapes[:count, chosen]
         resistance = sides * AIR_DENSITY * SOUND_SPEED
         efficiency = self.open_air.efficiency(wavenumber(frequencies) * scale)
         rates = resistance / 2 * np.sum(heads * (efficiency @ heads), axis=0)

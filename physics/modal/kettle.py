@@ -4,6 +4,7 @@ Its standing waves are ψ(x, y) cos(lπz / depth), where −∇²ψ = μψ and �
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -52,6 +53,12 @@ class Kettle:
         pushed = blended @ surface.values.T
         return cls(eigenvalues, waves.T @ pushed / np.sqrt(np.sum(pushed.T * surface.values, 1)))
 
+    @cached_property
+    def _rest(self) -> Floats:
+        """(modes, modes): what the waves leave of the modes, which is never negative."""
+        carried, mixes = np.linalg.eigh(self.overlaps.T @ self.overlaps)
+        return (mixes * np.maximum(1 - carried, 0)) @ mixes.T
+
     def waves(self, scale: float, depth: float, highest: float) -> KettleWaves:
         """Those up to the wavenumber `highest`, for the outline times `scale`."""
         across = np.sqrt(self.eigenvalues) / scale
@@ -66,7 +73,6 @@ class Kettle:
         np.subtract.at(inertia, section[1:], weights[1:] / wavenumbers[kept[1:]] ** 2)
         # Waves finer than any that were found carry the rest of each mode, at about this scale.
         finer = 1 / (1.5 * across[-1] * np.tanh(1.5 * across[-1] * depth))
-        mass = (self.overlaps.T * (inertia - finer)) @ self.overlaps
-        mass += finer * np.eye(len(mass))
+        mass = (self.overlaps.T * inertia) @ self.overlaps + finer * self._rest
         couplings = self.overlaps[section] * np.sqrt(weights)[:, None]
         return KettleWaves(wavenumbers[kept], couplings, mass)

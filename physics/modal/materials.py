@@ -62,7 +62,7 @@ MATERIALS = {
     "aluminium": Material.isotropic(2700, 72e9, 0.34, loss=7e-5, loss_slope=0.15),
     "steel": Material.isotropic(7800, 210e9, 0.31, loss=1.3e-4, loss_slope=0.3),
     "brass": Material.isotropic(8500, 95e9, 0.33, loss=5e-4, loss_slope=0.25),
-    "glass": Material.isotropic(2500, 60e9, 0.2, loss=1e-3, loss_slope=0.2),
+    "glass": Material.isotropic(2500, 60e9, 0.2, loss=7e-4, loss_slope=0.1),
     "spruce": Material(420, 13e9, 0.996e9, 0.69e9, 0.4, loss=9e-3, loss_slope=0.04),
     "maple": Material(650, 9.97e9, 1.97e9, 0.69e9, 0.41, loss=1.1e-2, loss_slope=0.04),
 }

@@ -13,7 +13,7 @@ CELLS = 512  # along a side, of the map from places to triangles
 LYING, FLYING, FALLING, SPILT = range(4)
 _DRIFT, _SCATTER = 0.3, 0.55  # of a throw's speed: down the slope of Γ, and at most anyhow
 _STEEP = 5.0  # |∇Γ| / Γ at which a grain has half of that drift
-_HEAP = 1.3  # grains in a cell from which a shaken heap slumps
+_HEAP = 2.0  # grains in a cell, give or take one, above which a shaken heap slumps
 _SLUMP = 2 / CELLS / STEP  # the speed at which a grain then slides at most
 
 GRAIN = np.dtype(
@@ -96,7 +96,7 @@ def throw(
             rise_x += value * slope_x
             rise_y += value * slope_y
         heaps[cell] = min(heaps[cell] + 1, 255)
-        loose, heaped = square > grain.grip**2, heaps[cell] > _HEAP * (1.5 + _random(bits, 5))
+        loose, heaped = square > grain.grip**2, heaps[cell] > _HEAP + _random(bits, 5)
         speed, slide = loose * unit * math.sqrt(max(square - 1, 0.0)), heaped * _SLUMP
         drift = _DRIFT / (math.sqrt(rise_x**2 + rise_y**2) + _STEEP * square + 1)
         grain.vx = speed * (_SCATTER * _random(bits, 0) - drift * rise_x) + slide * _random(bits, 3)

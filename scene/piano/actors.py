@@ -20,6 +20,7 @@ from antinode.scene.camera import VIEW_ANGLE
 from antinode.scene.piano import shaders
 
 _UNMOVED = np.tile((0.0, 0.0, 0.0, NO_CEILING), (shaders.BONES, 1))
+_SHEET = (0.25, 0.7)  # its opacity, at the foot and at the wire
 _LETTER_HEIGHT, _ATLAS_WIDTH = 64, 512  # texels
 
 
@@ -49,23 +50,27 @@ class Drawn:
         self.fragment: Any = program.GetFragmentCustomUniforms()
 
     def fill(self, points: Floats, cells: vtkCellArray, **arrays: Floats) -> None:
-        def converted(values: Floats) -> Any:
-            flat = np.ascontiguousarray(values, np.float32).reshape(-1, values.shape[-1])
-            return numpy_to_vtk(flat, deep=True)
-
+        """A new mesh, which takes over these float32 arrays: see `refresh`."""
         mesh, places = vtkPolyData(), vtkPoints()
-        places.SetData(converted(points))
+        self._arrays = [
+            numpy_to_vtk(v.reshape(-1, v.shape[-1])) for v in (points, *arrays.values())
+        ]
+        places.SetData(self._arrays[0])
         mesh.SetPoints(places)
         mesh.SetPolys(cells)
         first = self.mapper.GetInput().GetPoints() is None
-        for name, values in arrays.items():
-            array = converted(values)
+        for name, array in zip(arrays, self._arrays[1:], strict=True):
             array.SetName(name)
             mesh.GetPointData().AddArray(array)
             if first:
                 association = vtkDataObject.FIELD_ASSOCIATION_POINTS
                 self.mapper.MapDataArrayToVertexAttribute(name, name, association, -1)
         self.mapper.SetInputData(mesh)
+
+    def refresh(self) -> None:
+        """The arrays of `fill` have been written to."""
+        for array in self._arrays:
+            array.Modified()
 
     def move(self, rows: Floats, slide: float = 0.0, sliding: int = shaders.BONES) -> None:
         """Set the first rows of `bones`, and slide the first `sliding` of those along x."""
@@ -86,8 +91,9 @@ class Solid(Drawn):
         self.set_enclosed(True)
 
     def shape(self, vertices: Records, faces: np.ndarray) -> None:
-        arrays = {name: vertices[name] for name in ("normal", "albedo", "surface", "grain")}
-        self.fill(vertices["point"], _cells(faces), **arrays)
+        arrays = {name: vertices[name].copy() for name in ("normal", "albedo", "surface", "grain")}
+        self.points = vertices["point"].copy()
+        self.fill(self.points, _cells(faces), **arrays)
 
     def set_blush(self, share: float) -> None:
         """How far its colour turns to gold for each radian that it turns."""
@@ -116,6 +122,7 @@ class Wires(Drawn):
     def __init__(self, boldest: float = 0.0, metal: bool = False, edge: float = 0.0) -> None:
         super().__init__(shaders.WIRE, {})
         self.actor.ForceTranslucentOn()
+        self._shape: tuple[int, ...] = ()  # sheets and wires, wires, points, sides
         self._style = (boldest, float(metal), edge)
         self.vertex.SetUniform3f("widths", self._style)
         self.vertex.SetUniformf("pixelAngle", 1e-3)
@@ -127,20 +134,27 @@ class Wires(Drawn):
 
         `radius` and `wound` are broadcast to (wires, points).
         """
-        count, length, _ = paths.shape
-        heading = np.gradient(paths, axis=1)
-        heading /= np.linalg.norm(heading, axis=2, keepdims=True)
-        rows = np.empty((1 if down_to is None else 2, count, length, 2, 13), np.float32)
-        rows[..., :3], rows[..., 3:6] = paths[:, :, None], heading[:, :, None]
-        rows[..., 6:10] = np.broadcast_to(tint, (count, length, 4))[:, :, None]
-        rows[..., 10] = -1, 1
-        rows[..., 11], rows[..., 12] = (np.asarray(v)[..., None] for v in (radius, wound))
+        shape = (1 if down_to is None else 2, *paths.shape[:2], 2)
+        if shape != self._shape:
+            self._shape, self._buffers = (
+                shape,
+                [np.zeros((*shape, n), np.float32) for n in (3, 3, 4, 3)],
+            )
+            arrays = dict(zip(("heading", "tint", "girth"), self._buffers[1:], strict=True))
+            self.fill(self._buffers[0], _strips(shape[0] * shape[1], shape[2]), **arrays)
+        points, headings, tints, girths = self._buffers
+        heading = np.empty_like(paths)
+        heading[:, 1:-1] = paths[:, 2:] - paths[:, :-2]
+        heading[:, [0, -1]] = paths[:, [1, -1]] - paths[:, [0, -2]]
+        for side in (0, 1):  # apart, since NumPy is slow to broadcast over a short axis
+            points[..., side, :], headings[..., side, :], tints[..., side, :] = paths, heading, tint
+            girth = girths[-1, :, :, side]
+            girth[..., 0], girth[..., 1], girth[..., 2] = 2 * side - 1, radius, wound
+            if down_to is not None:
+                tints[0, :, :, side, 3] *= _SHEET[side]
         if down_to is not None:
-            rows[0, :, :, 0, :3] = down_to
-            rows[0, ..., 9] *= 0.25, 0.7
-            rows[0, ..., 10:] = 0
-        arrays = {"heading": rows[..., 3:6], "tint": rows[..., 6:10], "girth": rows[..., 10:]}
-        self.fill(rows[..., :3], _strips(len(rows) * count, length), **arrays)
+            points[0, :, :, 0] = down_to
+        self.refresh()
 
     def fit(self, renderer: vtkRenderer) -> None:
         """Call before each picture, since a pixel's size depends on the view's."""
@@ -174,7 +188,9 @@ class Lettering(Drawn):
                 letters.append((u, v, 0 if rows is None else rows[line]))
         super().__init__(shaders.DECAL, {"atlas": textures.texture(np.asarray(atlas), tiled=True)})
         faces = 4 * np.arange(len(words))[:, None] + (0, 1, 2, 0, 2, 3)
-        self.fill(np.array(corners), _cells(faces), letters=np.array(letters))
+        self.fill(
+            np.array(corners, np.float32), _cells(faces), letters=np.array(letters, np.float32)
+        )
         self.move(_UNMOVED)
         self.fragment.SetUniform3f("ink", theme.rgb(ink))
         self.actor.GetProperty().BackfaceCullingOn()

@@ -31,7 +31,7 @@ PRESETS = {
     "top": Pose.framing(_whole(lid=False), 90, 90),
     "cutaway": Pose.framing(_box((0, -0.01, -0.11), (0, 0.73, 0.21)), 82, 8, 1.05),
 }
-INSET = Pose.framing(_box((0, 0.28, -0.062), (0, 0.725, 0.205)), 84, 6, 1.02)
+INSET = Pose.framing(_box((0, 0.165, -0.11), (0, 0.725, 0.205)), 86, 6, 1.02)
 
 
 def along_string(ends: Floats) -> Pose:

@@ -6,7 +6,7 @@ import numpy as np
 from vtkmodules.vtkRenderingCore import vtkRenderer, vtkTexture
 
 from antinode.models.piano.parts import layout as at
-from antinode.models.piano.parts.bodies import BODIES, SLIDING
+from antinode.models.piano.parts.bodies import BODIES, NO_CEILING, SLIDING
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action import dimensions as d
 from antinode.physics.piano.action.linkage import regulated
@@ -23,9 +23,9 @@ def _labels() -> list[tuple[str, str, complex, complex]]:
     """Name, body, the place on it that is pointed at, and where the name stands (in mm)."""
     linkage, mm = regulated(), d.MM
     return [
-        ("Key", "key", (100 - 14j) * mm, 100 + 34j),
-        ("Balance pin", "frame", d.BALANCE + 36j * mm, 262 + 34j),
-        ("Regulating button", "frame", d.TOE.real + (linkage.button + 6 * mm) * 1j, 335 + 48j),
+        ("Key", "key", (185 - 7j) * mm, 200 + 30j),
+        ("Balance pin", "frame", d.BALANCE + 36j * mm, 300 + 28j),
+        ("Regulating button", "frame", d.TOE.real + (linkage.button + 6 * mm) * 1j, 345 + 52j),
         ("Jack", "jack", d.JACK_PIVOT + 28j * mm, 355 + 76j),
         ("Roller", "hammer", d.ROLLER, 395 + 124j),
         ("Repetition lever", "lever", d.LEVER_PIVOT + (-14 + 9j) * mm, 452 + 133j),
@@ -37,7 +37,7 @@ def _labels() -> list[tuple[str, str, complex, complex]]:
         ("Capstan", "key", d.CAPSTAN - 8j * mm, 400 - 44j),
         ("Spring", "lever", d.LEVER_PIVOT + (-12 - 11j) * mm, 452 - 44j),
         ("Wippen", "wippen", d.WIPPEN_PIVOT - (24 + 1j) * mm, 506 - 44j),
-        ("Sustain pedal", "sustain", at.SHORT_PEDAL_PIVOT - 130 * mm, 378 - 98j),
+        ("Sustain pedal", "short pedal", at.SHORT_PEDAL_PIVOT - 130 * mm, 378 - 98j),
     ]
 
 
@@ -56,6 +56,7 @@ class Cutaway:
         self._shared, self._own = (Solid(pictures, fine, baked=True) for _ in range(2))
         self._shared.shape(arrays["shared"], arrays["shared faces"])
         self._ends = Solid(pictures, fine, baked=True)
+        self._ends.shape(arrays["ends"], arrays["ends faces"])
         self._string, self._ribbon = Wires(0.7, metal=True), Wires(1.2)
         names, bodies, anchors, places = zip(*_labels(), strict=True)
         self._bodies = [BODIES.index(body) for body in bodies]
@@ -82,10 +83,7 @@ class Cutaway:
         across = np.outer(at.unison(index, int(scale.strings[index])), (1, 0, 0))
         paths = np.linspace(*self._line, 5) + across[:, None]
         self._string.lay(paths, self._radius, COPPER if wound else STEEL, wound)
-        vertices, faces = self._arrays["ends"].copy(), self._arrays["ends faces"]
-        vertices["point"] += self._line[vertices["surface"][:, 3].astype(int)]
-        vertices["surface"][:, 3] = 0
-        self._ends.shape(vertices, faces)
+        self._ends.move(np.array([(0, y, z, NO_CEILING) for _, y, z in self._line]))
 
     def move(self, placements: Floats, slide: float) -> None:
         rows = placements[:, self._index]

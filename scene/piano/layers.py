@@ -8,7 +8,7 @@ from antinode.scene import theme
 from antinode.scene.backdrop import Backdrop
 from antinode.scene.piano import cameras
 
-_INSET_WIDTH, _INSET_ASPECT, _INSET_MARGIN = 0.36, 1.63, 0.012  # widths are shares of the window's
+_INSET_WIDTH, _INSET_ASPECT, _INSET_MARGIN = 0.4, 1.75, 0.012  # widths are shares of the window's
 
 
 def _caption(renderer: vtkRenderer) -> vtkTextActor:

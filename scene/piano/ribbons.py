@@ -7,7 +7,8 @@ from antinode.scene import theme
 from antinode.scene.piano.actors import Wires
 
 STEEL, COPPER = (0.84, 0.85, 0.87, 0.85), (0.66, 0.36, 0.22, 1.0)
-_MAP = np.array([theme.rgb(c) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POSITIVE)])
+_ENDS = np.array([(*theme.rgb(c), 1.0) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POSITIVE)])
+_MAP = np.vstack([np.linspace(*_ENDS[:2], 64, endpoint=False), np.linspace(*_ENDS[1:], 65)])
 _FAINT = 3e-4  # m as drawn: the colours of a smaller motion fade towards neutral
 
 
@@ -24,11 +25,9 @@ def lay_ribbons(
     drawn: Wires, starts: Floats, ends: Floats, heights: Floats, radius: Floats
 ) -> None:
     """`heights` are (ribbons, points) in metres as drawn; each is coloured against its own peak."""
-    rest = np.linspace(starts, ends, heights.shape[1], axis=1)
+    rest = starts[:, None] + (ends - starts)[:, None] * np.linspace(0, 1, heights.shape[1])[:, None]
     paths = rest.copy()
     paths[..., 2] += heights
     share = heights / np.maximum(np.abs(heights).max(axis=1, keepdims=True) * 0.6, _FAINT)
-    tint = np.ones((*heights.shape, 4))
-    for channel in range(3):
-        tint[..., channel] = np.interp(share, (-1, 0, 1), _MAP[:, channel])
+    tint = _MAP[((share.clip(-1, 1) + 1) * (len(_MAP) // 2)).astype(int)]
     drawn.lay(paths, radius[:, None], tint, down_to=rest)

@@ -35,6 +35,8 @@ from antinode.scene.studio import Quality, pick_quality
 if TYPE_CHECKING:
     from pyvista.plotting.plotter import BasePlotter
 
+    from antinode.models.piano.recital import Moment
+
 VIEWS = {
     "piano": "Whole piano",
     "keyboard": "Keyboard",
@@ -45,6 +47,7 @@ VIEWS = {
 }
 """Camera presets, with their titles. The last two show the chosen key alone."""
 _ALONE = ("cutaway", "string")
+_EXAGGERATIONS = {"cutaway": 1, "string": 20}
 _LIDLESS = ("strings", "top")  # views that the lid and the music desk would block
 
 
@@ -63,7 +66,8 @@ class PianoScene:
         self.scale, self.key, self.view_name = scale, 60, "piano"
         self.lid = self.case = Cover.SOLID
         self.labels, self.note_names, self.inset = True, False, False
-        self._pose, self._placements = Action().pose(0), np.empty(0)
+        self._pose = Action().pose(0)
+        self._placements = placements(self._pose)
         self._heights: dict[int, Floats] = {}
         self._exaggeration, self._changed = 1.0, True
         self._cutaway: Cutaway | None = None
@@ -87,16 +91,23 @@ class PianoScene:
                 self.instrument.move(moved, slide(pose))
             self._move_cutaway()
 
-    def show_ribbons(self, displacements: Mapping[int, Floats], exaggeration: float = 1.0) -> None:
+    def show_ribbons(self, displacements: Mapping[int, Floats], exaggeration: float = 0.0) -> None:
         """Key: metres upwards, at evenly spaced points from agraffe to bridge, as many for each.
 
         They are drawn `exaggeration` times as large, which a caption says. Keys left out rest.
+        The default suits the view: it is 1 in the cutaway, where felt is seen to meet string.
         """
+        exaggeration = exaggeration or _EXAGGERATIONS.get(self.view_name, 40)
         heights = {key: np.asarray(shape) * exaggeration for key, shape in displacements.items()}
         same = heights.keys() == self._heights.keys() and exaggeration == self._exaggeration
         if not same or not all(np.array_equal(h, self._heights[k]) for k, h in heights.items()):
             self._heights, self._exaggeration = heights, exaggeration
             self._vibrate()
+
+    def show_moment(self, moment: "Moment") -> None:
+        self.choose(moment.key or self.key)
+        self.show(moment.pose)
+        self.show_ribbons(moment.strings)
 
     def view(self, name: str) -> Pose:
         """Arrange the scene for one of `VIEWS`, and say where the camera belongs.
@@ -151,6 +162,7 @@ class PianoScene:
         arrays = meshes.load("fine" if fine else "coarse", built)
         self.instrument = Instrument(arrays, layout.stringing(built), fine)
         self._cutaway = None
+        self.layers.backdrop.thrifty = not fine
         self.layers.window.SetMultiSamples(self.quality.samples)
         self._arrange()
 
@@ -192,7 +204,7 @@ class PianoScene:
         still, moving = ([], cutaway) if self._alone else self.instrument.actors()
         layers, inset = self.layers, cutaway * self._inset_shown
         layers.place({layers.still: still, layers.moving: moving, layers.inset: inset})
-        self.instrument.move(placements(self._pose), slide(self._pose))
+        self.instrument.move(self._placements, slide(self._pose))
         self._choose()
 
     def _choose(self) -> None:
@@ -203,7 +215,7 @@ class PianoScene:
 
     def _move_cutaway(self) -> None:
         if (cutaway := self._shown_cutaway) is not None:
-            cutaway.move(placements(self._pose, layout.SHORT_PEDAL_PIVOT), slide(self._pose))
+            cutaway.move(self._placements, slide(self._pose))
 
     def _vibrate(self) -> None:
         self._changed, heights = True, self._heights
@@ -211,7 +223,9 @@ class PianoScene:
             indices = [key - LOWEST_KEY for key in heights]
             self.instrument.vibrate(indices, np.array(list(heights.values())))
         if (cutaway := self._shown_cutaway) is not None:
-            cutaway.vibrate(heights.get(self.key))
+            # An inset shows felt on string, which only meet if the string moves as much as it does.
+            shape, shrink = heights.get(self.key), 1 if self._alone else self._exaggeration
+            cutaway.vibrate(None if shape is None else shape / shrink)
         name = key_name(self.key)
         words = [name] * self._alone
         if self.key in heights if self._alone else heights:

@@ -93,7 +93,8 @@ void main() {{
   float drop = place.z - (overKeys ? 0.004 : {layout.PLATE_TOP});
   vec2 travel = r.xy * max(drop, 0.0) / max(-r.z, 0.001), met = place.xy + travel;
   vec4 below = texture(plan, onPlan(met));
-  float meets = below.a * step(0.0002, dot(travel, travel)) * step(r.z, 0.0) * step(finish.x, 0.3);
+  float clear = step(overKeys ? 0.0002 : 0.0009, dot(travel, travel));  // of its own outline
+  float meets = below.a * clear * step(r.z, 0.0) * step(finish.x, 0.3);
   meets *= enclosed * float(overKeys == (met.y < 0.175));
   mirrored = mix(mirrored, (overKeys ? 2.0 : 0.6) * below.rgb * below.rgb, meets);
   lit = shade(colour, max(dot(n, v), 0.6 * bend), light, mirrored);
@@ -148,7 +149,7 @@ void main() {
   gl_Position = MCDCMatrix * vec4(vertexMC.xyz + sideways * girth.x * drawn, 1.0);
   // Light glints where it makes the same angle with the wire as the eye does.
   vec3 toLamp = normalize(vec3(0.9, 0.4, 1.4) - vertexMC.xyz);
-  float glint = dot(heading, normalize(normalize(v) + toLamp));
+  float glint = dot(normalize(heading), normalize(normalize(v) + toLamp));
   float sheen = mix(1.0, 0.72 + 0.5 / (1.0 + 14.0 * glint * glint), widths.y);
   float cover = 2.0 * min(radius / drawn, drawn / pixel) * max(radius / pixel, 1.0);
   colour = vec4(tint.rgb * sheen, tint.a * (girth.x == 0.0 ? 1.0 : cover));

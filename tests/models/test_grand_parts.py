@@ -1,15 +1,15 @@
 """The whole instrument's solids: they agree with the string model, and keep out of each other."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import shapely
-from trimesh import Trimesh
 from trimesh.collision import CollisionManager
 
 from antinode.models.piano.parameters import PianoParameters
 from antinode.models.piano.parts import layout
-from antinode.models.piano.parts.bodies import BODIES, SLIDING, placements, slide
-from antinode.models.piano.parts.grand import grand
+from antinode.models.piano.parts.grand import grand, posed
 from antinode.models.piano.parts.harp import bridge_plans
 from antinode.models.piano.parts.shapes import rod
 from antinode.models.piano.parts.strings import runs
@@ -35,26 +35,11 @@ def everything_struck(una_corda=0.0):
     return action
 
 
-def posed(groups, name, pose):
-    """(key, material, mesh) for each piece."""
-    body, rows = name.split()[0], placements(pose)
-    for piece in groups[name]:
-        x, y, z = piece.mesh.vertices.T
-        if body in BODIES:
-            angle, back, up, _ = rows[BODIES.index(body), piece.key]
-            side = (y + 1j * z) * np.exp(1j * angle) + back + 1j * up
-            x, y, z = x + slide(pose) * (body in SLIDING), side.real, side.imag
-        mesh = Trimesh(np.column_stack([x, y, z]), piece.mesh.faces, process=False)
-        yield int(piece.key), piece.material, mesh
-
-
 def solids(groups, names, pose=None):
     manager = CollisionManager()
     for name in names:
-        for number, (key, material, mesh) in enumerate(
-            posed(groups, name, pose or Action().pose(0))
-        ):
-            manager.add_object((name, material, key, number), mesh)
+        for number, piece in enumerate(posed(name, groups[name], pose or Action().pose(0))):
+            manager.add_object((name, piece.material, int(piece.key), number), piece.mesh)
     return manager
 
 
@@ -68,7 +53,7 @@ def strings():
     """Each wire, a tenth of a millimetre thinner, so that what it only lies on does not count."""
     manager = CollisionManager()
     for wire, run in enumerate(runs(WIRES)):
-        for stretch, (start, end) in enumerate(zip(run[:-1], run[1:], strict=True)):
+        for stretch, (start, end) in enumerate(pairwise(run)):
             radius = min(start[3], end[3]) - 0.1 * MM
             manager.add_object(
                 (int(WIRES.key[wire]), wire, stretch), rod(start[:3], end[:3], radius, 4)
@@ -86,7 +71,9 @@ def test_every_drawn_string_has_the_length_count_and_thickness_that_the_model_ri
 
 def crowns(groups, pose):
     """For each key, the lowest and highest x, then y and z, of the top of its felt."""
-    felts = (m.vertices for _, material, m in posed(groups, "hammer", pose) if material == "felt")
+    felts = (
+        p.mesh.vertices for p in posed("hammer", groups["hammer"], pose) if p.material == "felt"
+    )
     tops = [points[points[:, 2] > points[:, 2].max() - 1e-6] for points in felts]
     return np.array([(top[:, 0].min(), top[:, 0].max(), *top[:, 1:].mean(axis=0)) for top in tops])
 

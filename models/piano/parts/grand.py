@@ -1,7 +1,14 @@
 """The whole grand, as groups of pieces."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from trimesh.transformations import rotation_matrix
+
 from antinode.models.piano.parts import case, harp, keyboard, layout, stand, strings
-from antinode.models.piano.parts.shapes import Piece
+from antinode.models.piano.parts.bodies import BODIES, SLIDING, placements, slide
+from antinode.models.piano.parts.shapes import Piece, moved
+from antinode.physics.piano.action.action import ActionPose
 from antinode.physics.piano.scale import Scale
 
 
@@ -20,3 +27,14 @@ def grand(scale: Scale, fine: bool) -> dict[str, list[Piece]]:
         "bridges": harp.bridges(wires),
     }
     return keyboard.all_keys(scale, fine) | {name: list(group) for name, group in groups.items()}
+
+
+def posed(group: str, pieces: Iterable[Piece], pose: ActionPose) -> Iterator[Piece]:
+    """A group's pieces where the pose puts them."""
+    body, rows = group.split()[0], placements(pose)
+    for piece in pieces:
+        if body in BODIES:
+            angle, y, z, _ = rows[BODIES.index(body), piece.key]
+            shift = (slide(pose) * (body in SLIDING), y, z)
+            piece = replace(piece, mesh=moved(piece.mesh, shift, rotation_matrix(angle, (1, 0, 0))))
+        yield piece

@@ -199,7 +199,7 @@ def any_key() -> dict[str, list[Piece]]:
     reach = d.TRAY - y + 0.008
     half = [(0.005, reach), (0.005, 0), (0.005, -0.07), (0.017, -0.12), (0.013, -0.15)]
     plan = at.rounded(np.array([*half, *[(-a, b) for a, b in reversed(half)]]), 3)
-    bodies["sustain"] = [Piece(moved(prism(plan, -0.004, 0.004, 0.002), (0, y, z)), "brass")]
+    bodies["short pedal"] = [Piece(moved(prism(plan, -0.004, 0.004, 0.002), (0, y, z)), "brass")]
     return bodies
 
 

@@ -1,5 +1,6 @@
 """Solids with exact normals: flat faces stay flat in a reflection, and bevels look round."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,6 +70,11 @@ def _joined(parts: list[tuple[Floats, Floats, np.ndarray]]) -> Trimesh:
     starts = np.cumsum([0, *map(len, points)])
     joined = np.vstack([face + start for face, start in zip(faces, starts, strict=False)])
     return _solid(np.vstack(points), np.vstack(normals), joined)
+
+
+def joined(meshes: Iterable[Trimesh]) -> Trimesh:
+    """One mesh, with the normals kept."""
+    return _joined([(mesh.vertices, mesh.vertex_normals, mesh.faces) for mesh in meshes])
 
 
 def prism(

@@ -1,6 +1,7 @@
 """The run of each wire, and what holds it: pins, agraffes and felt."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -9,7 +10,7 @@ from trimesh.transformations import rotation_matrix
 from antinode.models.piano.parts import layout as at
 from antinode.models.piano.parts.harp import bridge_plans
 from antinode.models.piano.parts.layout import CAPO, TENOR, TOP, Stringing
-from antinode.models.piano.parts.shapes import Piece, block, lathed, moved, prism
+from antinode.models.piano.parts.shapes import Piece, block, lathed, moved, prism, rod
 from antinode.physics.arrays import Floats
 
 _PIN = 0.0027  # m, the radius of a tuning pin
@@ -28,6 +29,15 @@ def runs(wires: Stringing) -> Floats:
     behind = [wires.bridge - bare, wires.bridge + heading * over, wires.hitch_pin]
     radii = [wires.core] * len(ahead) + [wires.radius] * len(speaking) + [wires.core] * len(behind)
     return np.dstack([np.stack([*ahead, *speaking, *behind], axis=1), np.transpose(radii)])
+
+
+def wires(stringing: Stringing) -> Iterator[Piece]:
+    """Each as a chain of rods. On screen they are drawn from `runs`."""
+    for key, run in zip(stringing.key, runs(stringing), strict=True):
+        for start, end in pairwise(run[[0, 1, 3, -4, -2, -1]]):
+            radius = min(start[3], end[3])
+            metal = "copper" if radius > 1.001 * run[0, 3] else "nickel"
+            yield Piece(rod(start[:3], end[:3], radius, 6), metal, key)
 
 
 def pins(wires: Stringing, fine: bool) -> Iterator[Piece]:

@@ -24,6 +24,7 @@ _TRACERS = 900
 _SHORTEST_STRIDE = 0.01  # of the first
 _PATIENCE = 5  # solves within which the miss has to shrink to...
 _PROGRESS = 0.9  # ...this share
+_WHOLE = 0.8  # the share of a character from which one mode counts as having it
 _JOLT = 0.3  # the cost of the step that starts a search afresh, off any line of symmetry
 _SLENDEREST = 0.1  # of its least width as a share of its size, that reshaping leaves a body
 
@@ -66,6 +67,21 @@ class Trial:
     @property
     def eigenvalues(self) -> Floats:
         return self.modes.eigenvalues[self.numbers]
+
+    @property
+    def torn(self) -> bool:
+        """Whether a followed character is shared between two modes, as in an avoided crossing."""
+        shares = np.sum(self.followed.portraits * self.shapes[self.followed.numbers], axis=1) ** 2
+        return bool(shares.min() < _WHOLE)
+
+    def settled(self) -> "Trial":
+        """Following the modes as they look now.
+
+        A character leaps over the gap of an avoided crossing. Only by staying with one of the two
+        modes can a note within that gap be reached.
+        """
+        followed = Followed.chosen(self.followed.numbers, self.shapes, self.modes.eigenvalues)
+        return replace(self, followed=followed)
 
 
 class Search:
@@ -178,6 +194,9 @@ class Search:
             if np.any((step - low)[1:] < 1e-3) or np.any((high - step)[1:] < 1e-3):
                 hindrance = Obstacle.LIMIT
             slow = len(history) > _PATIENCE and miss > _PROGRESS * history[-1 - _PATIENCE]
+            if trial.torn and promised < _PROGRESS * miss and cost < stride / 2:
+                trial, forecast = trial.settled(), None
+                continue
             if slow or promised < 2e-3 * miss or stride < _SHORTEST_STRIDE * change.stride:
                 self.obstacle = hindrance
                 return

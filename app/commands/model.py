@@ -1,0 +1,57 @@
+"""`antinode model`."""
+
+from pathlib import Path
+from typing import Literal
+
+from antinode.app.commands.console import Output, Settings, warn
+from antinode.models.files import output_format
+from antinode.physics.errors import InputError
+
+
+def model(
+    instrument: Literal["piano", "drum", "plate"],
+    shape: str | None = None,
+    /,
+    *,
+    output: Output,
+    settings: Settings = (),
+) -> None:
+    """Write an instrument as binary glTF (.glb), in metres and with its materials.
+
+    Parameters
+    ----------
+    instrument
+        What to write.
+    shape
+        For a drum or a plate: an outline file, or a built-in such as disc, star or guitar.
+    """
+    output_format(output, [".glb"])
+    if instrument != "piano":
+        _write_body(instrument, shape, output, settings)
+    elif shape or settings:
+        raise InputError("The piano is written as built: leave out the shape and --set.")
+    else:
+        from antinode.scene.piano.model import write_piano
+
+        write_piano(output)
+
+
+def _write_body(instrument: str, shape: str | None, output: Path, settings: Settings) -> None:
+    from antinode.models.drum.parameters import DrumParameters
+    from antinode.models.plate.parameters import PlateParameters, size_for
+    from antinode.models.shapes.reading import load_shape
+    from antinode.scene.body.drum import drum_mount, kettle_mount
+    from antinode.scene.body_model import write_body
+    from antinode.scene.plate.mount import Look
+
+    shape = shape or ("disc" if instrument == "drum" else "square")
+    drawing = load_shape(shape)
+    for warning in drawing.warnings:
+        warn(warning)
+    if instrument == "drum":
+        drum = DrumParameters().with_settings(settings)
+        write_body(output, drawing.outline, drum, kettle_mount if drum.kettle else drum_mount)
+    else:
+        size = size_for(Path(shape).name, drawing.outline)
+        plate = PlateParameters(size=size).with_settings(settings)
+        write_body(output, drawing.outline, plate, Look.of(plate, plate.size).mount)

@@ -1,0 +1,30 @@
+"""The grand at rest, as a glTF file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from antinode.models.piano.parts import layout, strings
+from antinode.models.piano.parts.grand import grand, posed
+from antinode.models.piano.parts.shapes import Piece, joined
+from antinode.models.piano.scale import concert_scale
+from antinode.physics.piano.action.action import Action
+from antinode.scene.gltf import Part, write_model
+from antinode.scene.piano.finishes import MATERIALS, grain_places
+
+
+def _parts() -> Iterator[Part]:
+    scale, rest = concert_scale(), Action().pose(0)
+    groups = grand(scale, fine=True) | {"strings": list(strings.wires(layout.stringing(scale)))}
+    for group, pieces in groups.items():
+        alike = defaultdict(list)
+        for piece in posed(group, pieces, rest):
+            alike[piece.material].append(piece.mesh)
+        for name, meshes in alike.items():
+            whole, material = Piece(joined(meshes), name), MATERIALS[name]
+            places = grain_places(whole) if material.grain else None
+            yield Part(f"{group}, {name}", whole.mesh, material, places)
+
+
+def write_piano(path: Path) -> None:
+    write_model(path, _parts())
