@@ -1,9 +1,11 @@
-"""What can be changed about the piano, and the presets."""
+"""What can be changed about the piano."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from antinode.models.parameters import Choice, Number, Parameters, declare
+from antinode.models.parameters import Choice, Number, Parameters, Switch, declare
+from antinode.models.piano.fitted import at_middle_c
 from antinode.physics.errors import InputError
+from antinode.physics.piano.tuning import TEMPERAMENTS
 
 _AT_C4 = " The value is middle C's; the other keys keep their proportion to it."
 
@@ -84,7 +86,7 @@ class PianoParameters(Parameters):
         ),
     )
     air_loss: float = declare(
-        0.15, Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s")
+        at_middle_c("air_loss"), Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s")
     )
     wire_loss: float = declare(
         6e-4,
@@ -97,11 +99,11 @@ class PianoParameters(Parameters):
         ),
     )
     detuning: float = declare(
-        0.9,
+        at_middle_c("detuning"),
         Number(
             "Unison detuning",
             "From the flattest string of a key to its sharpest. A little gives a long aftersound, "
-            "and more gives beats.",
+            "and more gives beats." + _AT_C4,
             0,
             50,
             "cents",
@@ -122,10 +124,75 @@ class PianoParameters(Parameters):
         ),
     )
     knock: float = declare(
-        1.0, Number("Knock", "Multiplies the hammer's thump in the board.", 0, 3, "×")
+        1.0, Number("Knock", "Multiplies the thump of hammer and key in the board.", 0, 3, "×")
+    )
+    second_plane: bool = declare(
+        True,
+        Switch(
+            "Second plane",
+            "The bridge also rocks the strings sideways. That motion drains slowly, and lengthens "
+            "the aftersound.",
+        ),
+    )
+    soundboard: bool = declare(
+        True,
+        Switch(
+            "Soundboard modes",
+            "The board rings in its own modes, which gives body and width, and carries the knock.",
+        ),
+    )
+    sympathy: bool = declare(
+        True,
+        Switch(
+            "Sympathy",
+            "Undamped strings answer the others through the bridge. Listen with the pedal down.",
+        ),
+    )
+    phantoms: bool = declare(
+        True,
+        Switch(
+            "Phantom partials",
+            "A swinging string stretches and pulls lengthwise: the metallic bite of a loud bass.",
+        ),
+    )
+    hysteresis: bool = declare(
+        True,
+        Switch(
+            "Felt hysteresis",
+            "Felt pushes back harder going in than coming out: a sharper attack, a weaker rebound.",
+        ),
+    )
+    winding_stiffness: bool = declare(
+        True,
+        Switch("Winding stiffness", "The copper coil resists bending too, and raises the bass's B."),
+    )
+    room: bool = declare(False, Switch("Small room", "Adds the walls of a small music room."))
+    reference_pitch: float = declare(
+        440.0, Number("Reference pitch", "The pitch of A4.", 392, 466, "Hz")
+    )
+    temperament: str = declare(
+        "equal",
+        Choice(
+            "Temperament",
+            "How the octave is divided. The historical ones sweeten the keys near C major at the "
+            "cost of the far ones.",
+            tuple(TEMPERAMENTS),
+        ),
+    )
+    stretch: bool = declare(
+        True,
+        Switch("Stretched octaves", "Octaves are widened until the strings' sharp partials agree."),
+    )
+    retune: bool = declare(
+        True,
+        Switch(
+            "Retune for new wire",
+            "The stretch follows a change of the wire's diameter or stiffness. Off, every key "
+            "keeps the pitch that it has with the usual wire.",
+        ),
     )
     stereo_width: float = declare(
-        0.5, Number("Stereo width", "How far the bass lies left and the treble right.", 0, 1)
+        0.35, Number("Stereo width", "How far the bass lies left and the treble right.", 0, 1)
     )
     scheme: str = declare(
         "wide",
@@ -135,6 +202,34 @@ class PianoParameters(Parameters):
             ("wide", "textbook"),
         ),
     )
+
+
+GROUPS = {
+    "Hammer": ("felt_hardness", "felt_exponent", "hammer_mass", "strike_point", "strike_taper"),
+    "Strings": (
+        "wire_diameter", "air_loss", "wire_loss", "detuning", "stiffness", "strings", "scheme",
+    ),
+    "Effects": (
+        "bridge_mobility", "second_plane", "soundboard", "sympathy", "phantoms", "hysteresis",
+        "knock", "winding_stiffness",
+    ),
+    "Tuning": ("reference_pitch", "temperament", "stretch", "retune"),
+    "Listening": ("stereo_width", "room"),
+}  # fmt: skip
+
+PLAIN = PianoParameters(
+    detuning=0,
+    bridge_mobility=0,
+    knock=0,
+    second_plane=False,
+    soundboard=False,
+    sympathy=False,
+    phantoms=False,
+    hysteresis=False,
+    winding_stiffness=False,
+    stretch=False,
+)
+"""Strings between rigid ends, in equal temperament, with every effect off."""
 
 
 @dataclass(frozen=True)
@@ -154,7 +249,7 @@ PRESETS = {
     "ideal-string": Preset(
         "Ideal string",
         "No stiffness, so every partial is an exact harmonic: still and organ-like.",
-        PianoParameters(stiffness=0, detuning=0, bridge_mobility=0, knock=0, air_loss=0.8),
+        replace(PLAIN, stiffness=0, air_loss=0.8),
     ),
     "soft-felt": Preset(
         "Soft felt",
@@ -174,7 +269,7 @@ PRESETS = {
     "thick-wire": Preset(
         "Thick wire",
         "Half as thick again at the same pitch: sharper partials, and a hint of bell.",
-        PianoParameters(wire_diameter=1.509e-3),
+        PianoParameters(wire_diameter=1.509e-3, retune=False),
     ),
     "honky-tonk": Preset(
         "Honky-tonk",
@@ -189,7 +284,7 @@ PRESETS = {
     "lossless": Preset(
         "Lossless",
         "One string a key between rigid ends: it rings unchanged until the damper falls.",
-        PianoParameters(strings=1, air_loss=0, wire_loss=0, detuning=0, bridge_mobility=0, knock=0),
+        replace(PLAIN, strings=1, air_loss=0, wire_loss=0),
     ),
 }
 

@@ -12,7 +12,7 @@ from antinode.physics.arrays import Floats
 from antinode.physics.engine.engine import Engine, check_rate
 from antinode.physics.engine.source import SILENCE
 from antinode.physics.piano.replay import Trace
-from antinode.physics.piano.scale import ALL_KEYS
+from antinode.physics.piano.scale import ALL_KEYS, HIGHEST_DAMPED_KEY
 from antinode.physics.piano.source import Edition, PianoSource
 from antinode.physics.piano.state import STRIKE
 
@@ -22,7 +22,10 @@ _SHORTEST_TRACE = 0.05  # s: always long enough to see the hammer leave
 
 
 def edition_of(parameters: PianoParameters, rate: int, keys: Iterable[int] = ALL_KEYS) -> Edition:
-    return Edition.of(build(parameters), check_rate(rate), keys)
+    """It is quicker to make for a few keys. Those that have no damper are added if they answer."""
+    built = build(parameters)
+    answering = range(HIGHEST_DAMPED_KEY + 1, ALL_KEYS.stop) if built.sympathy else ()
+    return Edition.of(built, check_rate(rate), {*keys, *answering})
 
 
 def start(edition: Edition, recorded: bool = False) -> tuple[Engine, PianoSource]:
@@ -65,7 +68,7 @@ class Performance:
     def __init__(
         self, score: Score, parameters: PianoParameters, rate: int, recorded: bool = False
     ) -> None:
-        self.engine, self.source = start(edition_of(parameters, rate, score.keys), recorded)
+        self.engine, self.source = start(edition_of(parameters, rate), recorded)
         self.engine.schedule(self.source, score.events(rate))
         self._last_frame = round(score.seconds * rate)
         self.engine.send(self.source, SILENCE, frame=self._last_frame + round(_TAIL * rate))

@@ -1,4 +1,4 @@
-"""A bus sums the forces of the voices that share a step rate, and brings them to the frame rate."""
+"""Each key's force on the board, brought to the board's rate: that of the treble's steps."""
 
 import numpy as np
 
@@ -6,49 +6,60 @@ from antinode.physics.arrays import Floats, Record
 from antinode.physics.compiled import realtime
 from antinode.physics.engine.memory import record
 from antinode.physics.engine.source import TICK
-from antinode.physics.lanes import LANES, load, total
-from antinode.physics.piano.strings import BRIDGE, FELT
+from antinode.physics.lanes import LANES, load, splat, store
+from antinode.physics.piano.interpolator import HISTORY, INTERPOLATOR, TAPS, interpolate
+from antinode.physics.piano.scale import KEYS
+from antinode.physics.piano.strings import BRIDGE, FELT, KEY_BED, STRETCH
 
-LEFT, RIGHT, KNOCK = range(3)
-_TAPS = 2 * LANES  # for each output frame; the sound lags the bridge by half as many steps
-_KAISER_BETA = 7.0  # flat to 0.37 of the step rate, and 70 dB down from 0.63
+FRAME = KEYS  # after the keys' places comes the one through which the frame shakes the board
+PLACES = KEYS + 1
 
 BUS = record(
-    ("forces", np.float32, (3, _TAPS + TICK)),  # the last steps of the tick before, then this one's
-    ("taps", np.float32, (TICK, _TAPS)),  # a row for each phase
-    ("stride", np.int64),  # frames in a step
+    ("forces", np.float32, (PLACES, TICK)),  # N
+    ("slow", np.float32, (PLACES, HISTORY)),  # from the voices that step at the low rate
+    ("interpolator", INTERPOLATOR),
+    ("active", np.uint8, (PLACES,)),  # whether a place has any force in this tick
+    ("unflushed", np.int8, (PLACES,)),  # ticks until nothing is left in `slow`
+    ("steps", np.int64),  # of the board in a tick
+    ("slow_steps", np.int64),
 )
 
 
-def tune_bus(bus: Record, stride: int) -> None:
-    """Set up a windowed-sinc interpolator."""
-    steps = np.arange(stride)[:, np.newaxis] / stride + _TAPS / 2 - 1 - np.arange(_TAPS)
-    window = np.i0(_KAISER_BETA * np.sqrt(1 - (2 * steps / _TAPS) ** 2)) / np.i0(_KAISER_BETA)
-    bus["stride"], bus["taps"][:stride] = stride, np.sinc(steps) * window
+@realtime
+def voice_steps(bus: Record, voice: Record) -> int:
+    return bus.slow_steps if voice.slow else bus.steps
 
 
 @realtime
-def add_voice(bus: Record, voice: Record, forces: Floats) -> None:
-    left, right = np.float32(voice.left), np.float32(voice.right)
-    for n in range(TICK // bus.stride):
-        bus.forces[LEFT, _TAPS + n] += left * forces[BRIDGE, n]
-        bus.forces[RIGHT, _TAPS + n] += right * forces[BRIDGE, n]
-        bus.forces[KNOCK, _TAPS + n] += forces[FELT, n]
+def _add(bus: Record, voice: Record, place: int, gain: float, a: Floats, b: Floats) -> None:
+    """Add the sum of two forces. `interpolate` ignores and clears what lies past the steps."""
+    target = bus.slow[place, TAPS:] if voice.slow else bus.forces[place, 0:]
+    for row in range(-(-voice_steps(bus, voice) // LANES)):
+        store(target, row, load(target, row) + splat(gain) * (load(a, row) + load(b, row)))
+    bus.active[place] = True
+    if voice.slow:
+        bus.unflushed[place] = TAPS // bus.slow_steps + 2
 
 
 @realtime
-def drain(bus: Record, out: Floats) -> None:
-    """Add the tick to `out`, of shape (3, TICK), and make room for the next."""
-    stride = bus.stride
-    steps = TICK // stride
-    for channel in range(3):
-        for n in range(steps):
-            for phase in range(stride):
-                recent = bus.forces[channel, n + 1 :]
-                older = load(bus.taps, 2 * phase) * load(recent, 0)
-                newer = load(bus.taps, 2 * phase + 1) * load(recent, 1)
-                out[channel, n * stride + phase] += total(older + newer)
-        for n in range(_TAPS):
-            bus.forces[channel, n] = bus.forces[channel, n + steps]
-        for n in range(steps):
-            bus.forces[channel, _TAPS + n] = 0.0
+def add_voice(bus: Record, voice: Record, index: int, forces: Floats, knocking: bool) -> None:
+    _add(bus, voice, index % KEYS, voice.carry, forces[BRIDGE], forces[STRETCH])
+    if knocking:
+        _add(bus, voice, FRAME, voice.knock, forces[FELT], forces[KEY_BED])
+
+
+@realtime
+def clear(bus: Record) -> None:
+    for place in range(PLACES):
+        if bus.active[place]:
+            bus.forces[place] = 0.0
+        bus.active[place] = False
+
+
+@realtime
+def join_rates(bus: Record) -> None:
+    for place in range(PLACES):
+        if bus.unflushed[place]:
+            bus.unflushed[place] -= 1
+            bus.active[place] = True
+            interpolate(bus.interpolator, bus.slow[place], bus.slow_steps, bus.forces[place])

@@ -17,4 +17,13 @@ def string_energy(voice: Record) -> float:
             sums = np.convolve(np.pad(before, r, "symmetric"), np.ones(2 * r + 1), "valid")
             elastic += tap * now @ sums
     mass_over_step_squared = 1 / voice["point_give"]
-    return float(mass_over_step_squared * (np.sum(velocity**2) + elastic) / 2)
+    return float(mass_over_step_squared * (np.sum(velocity**2) + elastic) / 2) + _sideways(voice)
+
+
+def _sideways(voice: Record) -> float:
+    plane = voice["plane"]
+    force, motion, turn, stiffness = (
+        plane[field][plane["stiffness"] > 0].astype(float)
+        for field in ("force", "motion", "turn", "stiffness")
+    )
+    return float(np.sum((motion**2 + force * (force + turn * motion)) / (2 * stiffness)))

@@ -2,7 +2,8 @@
 
 The force is the felt's change of stored energy over its change of compression, from the step
 before to the step after. Hammer, felt and string then trade energy exactly, and no hardness or
-speed can make the contact unstable.
+speed can make the contact unstable. Hysteresis adds a friction that grows with the felt's
+stiffness (Stulov's law), and which can only take energy away.
 """
 
 from antinode.physics.arrays import Record
@@ -53,7 +54,15 @@ def press(hammer: Record, string_travel: float) -> float:
     squeeze = hammer.height - hammer.string
     free = squeeze + hammer.travel - string_travel
     give = hammer_give + hammer.string_give
-    force = felt_force(hammer.stiffness, hammer.exponent, hammer.earlier_squeeze, free, give)
+    before, stiffness, exponent = hammer.earlier_squeeze, hammer.stiffness, hammer.exponent
+    friction = 0.0  # N for each metre of compression from the step before to the step after
+    if squeeze > 0:
+        rise = exponent * stiffness * squeeze ** (exponent - 1)
+        friction = hammer.relaxation * rise / (2 * hammer.step)
+    eased = 1 / (1 + give * friction)
+    braked = (free + give * friction * before) * eased
+    elastic = felt_force(stiffness, exponent, before, braked, give * eased)
+    force = max((elastic + friction * (free - before)) * eased, 0.0)  # felt cannot pull
     hammer.earlier_squeeze = squeeze
     hammer.travel -= hammer_give * force
     hammer.height += hammer.travel

@@ -22,16 +22,19 @@ def _tension(u: Floats, polynomial: Floats) -> Floats:
 
 
 @kernel
-def _felt(stiffness: float, exponent: float, before: float, free: float, give: float) -> float:
-    """The force F = ΔΦ / Δη, where the next compression η is `free − give F`; by bisection."""
-    if free <= 0 and before <= 0:
+def _felt(felt: tuple[float, ...], before: float, now: float, free: float, give: float) -> float:
+    """The force ΔΦ/Δη + friction, where the next compression is `free − give F`; by bisection."""
+    stiffness, exponent, relaxation_steps = felt
+    if max(before, now, free) <= 0:
         return 0.0
-    low, high = 0.0, stiffness * max(free, before) ** exponent
+    friction = relaxation_steps * exponent * stiffness * max(now, 0.0) ** (exponent - 1) / 2
+    low, high = 0.0, stiffness * max(free, before, 0.0) ** exponent + friction * abs(free - before)
     for _ in range(100):
         force = (low + high) / 2
         after = free - give * force
         stored = max(after, 0.0) ** (exponent + 1) - max(before, 0.0) ** (exponent + 1)
-        if force * abs(after - before) < stiffness / (exponent + 1) * abs(stored):
+        elastic = force - friction * (after - before)
+        if elastic * abs(after - before) < stiffness / (exponent + 1) * abs(stored):
             low = force
         else:
             high = force
@@ -40,15 +43,27 @@ def _felt(stiffness: float, exponent: float, before: float, free: float, give: f
 
 @kernel
 def _run(
-    polynomials: Floats, spread: Floats, constants: tuple[float, ...], travel: float, forces: Floats
+    polynomials: Floats,
+    spread: Floats,
+    plane: Floats,
+    constants: tuple[float, ...],
+    felt_law: tuple[float, ...],
+    travel: float,
+    forces: Floats,
 ) -> None:
-    point_give, bridge_give, hammer_give, air, wire, stiffness, exponent = constants
+    point_give, bridge_give, hammer_give, air, wire = constants
+    turn, loss, springs = plane
+    # Each sideways mode is a mass that hangs from the bridge on a spring.
+    mass_at, mass_travel = np.zeros_like(turn), np.zeros_like(turn)
     strings, intervals = spread.shape
     u, before = np.zeros((strings, intervals + 1)), np.zeros((strings, intervals + 1))
     height, earlier_squeeze = 0.0, -travel
     give = hammer_give + point_give * np.sum(spread**2)
     for n in range(forces.shape[1]):
-        after, bridge = np.zeros_like(u), 0.0
+        extension = mass_at - u[0, intervals]
+        mass_travel = (1 - loss) * mass_travel - turn**2 * extension
+        mass_at += mass_travel
+        after, bridge = np.zeros_like(u), np.sum(springs * extension)
         for s in range(strings):
             pull, v = _tension(u[s], polynomials[s]), u[s] - before[s]
             v[intervals] = 0.0  # the wire's own loss does not act on the bridge
@@ -59,9 +74,10 @@ def _run(
         after[:, intervals] = u[0, intervals] + bridge_give * bridge
 
         free = height + travel - np.sum(spread * after[:, :intervals])
-        felt = _felt(stiffness, exponent, earlier_squeeze, free, give)
+        squeeze = height - np.sum(spread * u[:, :intervals])
+        felt = _felt(felt_law, earlier_squeeze, squeeze, free, give)
         after[:, :intervals] += point_give * felt * spread
-        earlier_squeeze = height - np.sum(spread * u[:, :intervals])
+        earlier_squeeze = squeeze
         travel -= hammer_give * felt
         height += travel
         before, u = u, after
@@ -72,8 +88,9 @@ def strike(unison: Unison, speed: float, steps: int) -> Floats:
     """Bridge force and felt force in newtons, as two rows, for strings struck at rest."""
     hammer_give = 1 / (unison.rate**2 * unison.hammer_mass)
     gives = unison.point_give, unison.bridge_give, hammer_give
-    felt = unison.felt_stiffness, unison.felt_exponent
-    constants = tuple(map(float, (*gives, unison.air_loss, unison.wire_loss, *felt)))
-    forces = np.zeros((2, steps))
-    _run(unison.polynomials, unison.spread, constants, speed / unison.rate, forces)
+    felt = unison.felt_stiffness, unison.felt_exponent, unison.felt_relaxation * unison.rate
+    constants = tuple(map(float, (*gives, unison.air_loss, unison.wire_loss)))
+    plane = np.array([unison.plane.turn, unison.plane.loss, unison.plane.stiffness])
+    forces, travel = np.zeros((2, steps)), speed / unison.rate
+    _run(unison.polynomials, unison.spread, plane, constants, tuple(map(float, felt)), travel, forces)
     return forces

@@ -20,6 +20,7 @@ from antinode.physics.piano.state import (
     SEQUENCE,
     STRIKE,
 )
+from antinode.physics.piano.strings import FORCE_ROWS
 from antinode.physics.piano.tick import ring_alone
 from antinode.physics.piano.voice import VOICE, grid, unfold
 
@@ -42,6 +43,11 @@ def string_shape(slopes: Floats) -> Floats:
     return curve + u[-1] * places
 
 
+def _between(states: Floats, place: float) -> Floats:
+    place = min(max(place, 0), len(states) - 1)
+    return (1 - place % 1) * states[int(place)] + place % 1 * states[int(np.ceil(place))]
+
+
 class Ribbon:
     """One key alone, from the state in which its latest hammer found it."""
 
@@ -57,7 +63,7 @@ class Ribbon:
         """Run on for this much string time, and return the string's shape."""
         self.seconds += seconds
         steps, self._owed = divmod(self._owed + seconds * self._rate, 1)
-        ring_alone(self._voice, np.empty((2, int(steps)), np.float32))
+        ring_alone(self._voice, np.zeros((FORCE_ROWS, int(steps)), np.float32))
         return string_shape(grid(self._voice[0], "slope"))
 
 
@@ -90,13 +96,17 @@ class Replay:
     release: float | None  # s after contact
     pedal: list[tuple[float, float]]  # s after contact, and depth
     sound: Floats  # the whole instrument's, from the checkpoint's frame
+    board_modes: Floats  # their displacements at the end of every tick since that frame
+    lead: int  # frames from there to felt contact
 
     def shape(self, seconds: float) -> Floats:
         """The string at any time after contact; before it, as the hammer found it."""
-        place = np.clip(seconds * self.trace.step_rate - 1, 0, len(self.slopes) - 1)
-        step, share = int(place), place % 1
-        rows = (1 - share) * self.slopes[step] + share * self.slopes[int(np.ceil(place))]
+        rows = _between(self.slopes, seconds * self.trace.step_rate - 1)
         return string_shape(unfold(rows, self.edition.voice(self.trace.key)[0]))
+
+    def board(self, seconds: float) -> Floats:
+        """The displacement of each of the soundboard's solved modes, at the same time."""
+        return _between(self.board_modes, (self.lead + seconds * self.edition.rate) / TICK - 1)
 
 
 @dataclass(frozen=True)
@@ -135,7 +145,7 @@ class Checkpoint:
         strings alone, so the key followed is the same without them.
         """
         edition = self.edition
-        strikes = events[events["kind"] == STRIKE]
+        strikes = events[(events["kind"] == STRIKE) & (events["value"] > 0)]
         strike = strikes[strikes["frame"] < TICK][-1]
         key, start = int(strike["key"]), int(strike["frame"])
         rate = edition.step_rate(key)
@@ -146,6 +156,7 @@ class Checkpoint:
         engine, source = Engine(edition.rate), PianoSource(edition)
         source.state["piano"] = self.piano
         readings, slopes = source.probe(key, frames // stride, shapes=True)
+        board = source.probe_board(frames // TICK)
         engine.attach(source)
         engine.schedule(source, events)
         sound = engine.render(frames)
@@ -159,5 +170,5 @@ class Checkpoint:
         pedal += zip(times[pedalled].tolist(), after["value"][pedalled].tolist(), strict=True)
         trace = Trace(key, float(strike["value"]), rate, readings[start // stride :])
         release = float(releases[0]) if len(releases) else None
-        shapes = slopes[start // stride :]
-        return Replay(trace, edition, self.frame + start, shapes, release, pedal, sound)
+        shapes, frame = slopes[start // stride :], self.frame + start
+        return Replay(trace, edition, frame, shapes, release, pedal, sound, board, start)

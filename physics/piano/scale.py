@@ -12,6 +12,7 @@ ALL_KEYS = range(LOWEST_KEY, HIGHEST_KEY + 1)
 HIGHEST_DAMPED_KEY = 88  # E6; the strings above it die away too soon to need a damper
 STEEL_MODULUS = 2.02e11  # Pa
 STEEL_DENSITY = 7850.0  # kg/m³
+COPPER_MODULUS, COPPER_POISSON = 1.2e11, 0.34  # Pa, and a ratio
 WINDING_DENSITY = 8940.0 * np.pi / 4  # kg/m³: round copper wire fills π/4 of its layer
 
 
@@ -43,6 +44,12 @@ class Scale:
         """Metres, over the winding; the core's own on plain wire."""
         copper = self.linear_density - STEEL_DENSITY * np.pi * self.diameter**2 / 4
         return np.sqrt(self.diameter**2 + 4 * np.maximum(copper, 0) / (np.pi * WINDING_DENSITY))
+
+    @property
+    def winding_stiffness(self) -> Floats:
+        """N m²: the bending stiffness of the winding, as a close-wound helical spring."""
+        wire, coil = (self.outer_diameter + sign * self.diameter for sign in (-1, 1))
+        return COPPER_MODULUS * (wire / 2) ** 5 / (16 * coil * (2 + COPPER_POISSON))
 
     def partials(self, key: int, numbers: Floats | Ints) -> Floats:
         """Hertz of the given partials of a MIDI key."""

@@ -6,15 +6,18 @@ from itertools import count
 
 import numpy as np
 
-from antinode.physics.arrays import Records
+from antinode.physics.arrays import Floats, Records
 from antinode.physics.engine.engine import Engine
 from antinode.physics.engine.memory import allocate
 from antinode.physics.engine.source import TICK
 from antinode.physics.lanes import LANES
-from antinode.physics.piano.board import tune_board
-from antinode.physics.piano.bus import tune_bus
+from antinode.physics.piano.board import design_board
+from antinode.physics.piano.board_modes import BOARD_MODES
+from antinode.physics.piano.bridge import tune_bridge
 from antinode.physics.piano.build import Build
 from antinode.physics.piano.design import design, strides
+from antinode.physics.piano.echoes import CASE, SMALL_ROOM, tune_echoes
+from antinode.physics.piano.interpolator import tune_interpolator
 from antinode.physics.piano.scale import ALL_KEYS, LOWEST_KEY
 from antinode.physics.piano.state import EDITION, READING, RECORDER, REDESIGN, STATE
 from antinode.physics.piano.tick import tick_function
@@ -34,7 +37,9 @@ class Edition:
     def of(cls, build: Build, rate: int, keys: Iterable[int] = ALL_KEYS) -> "Edition":
         """Only the given MIDI keys can sound."""
         record = allocate(EDITION)
-        record["voices"], record["knock"] = design(build, rate, keys), build.knock
+        record["voices"] = design(build, rate, keys)
+        record["sympathy"], record["room"] = build.sympathy, build.room
+        design_board(record["board"][0], build, rate / strides(rate)[1])
         record["number"] = record["voices"]["edition"] = next(_edition_numbers)
         return cls(build, rate, record)
 
@@ -47,7 +52,7 @@ class Edition:
         return self.record["voices"][:, key - LOWEST_KEY]
 
     def step_rate(self, key: int) -> float:
-        return self.rate / strides(self.rate)[self.voice(key)["bus"][0]]
+        return self.rate / strides(self.rate)[not self.voice(key)["slow"][0]]
 
 
 class PianoSource:
@@ -63,13 +68,18 @@ class PianoSource:
         """Those that the audio thread or the recorder's checkpoint may still refer to."""
         self.state["recorder"] = self.recorder.ctypes.data if recorded else 0
         self.recorder["struck_frame"] = -1
-        self._probed: tuple[Records, Records] | None = None
+        self._probed: list[Records] = []  # the state holds only their addresses
         console = self.piano["console"]
         console["edition"], console["edition_number"] = edition.record.ctypes.data, edition.number
         console["tick_seconds"] = TICK / edition.rate
-        tune_board(console["board"], edition.rate)
-        for bus, stride in zip(console["buses"], strides(edition.rate), strict=True):
-            tune_bus(bus, stride)
+        console["resonance"], console["room_share"] = edition.build.board_rings, edition.build.room
+        slow, full = strides(edition.rate)
+        console["bus"]["slow_steps"], console["bus"]["steps"] = TICK // slow, TICK // full
+        tune_interpolator(console["bus"]["interpolator"], slow // full)
+        tune_interpolator(console["interpolator"], full)
+        tune_bridge(console["bridge"], TICK // slow, edition.rate / slow)
+        tune_echoes(console["room"], SMALL_ROOM, edition.rate / full)
+        tune_echoes(console["board"]["case"], CASE, edition.rate / full)
 
     @property
     def edition(self) -> Edition:
@@ -93,7 +103,16 @@ class PianoSource:
         rows = int(self.edition.voice(key)["rows"][0]) if shapes else 0
         readings, slopes = np.zeros(steps, READING), np.zeros((steps, rows, LANES), np.float32)
         readings["hammer"] = np.nan
-        addresses = readings.ctypes.data, slopes.ctypes.data if shapes else 0
-        self.state["probe"] = (key - LOWEST_KEY, *addresses, steps, 0)
-        self._probed = readings, slopes
-        return self._probed
+        probe = self.state["probe"]
+        probe["index"], probe["capacity"], probe["count"] = key - LOWEST_KEY, steps, 0
+        probe["readings"], probe["slopes"] = readings.ctypes.data, slopes.ctypes.data * shapes
+        self._probed += readings, slopes
+        return readings, slopes
+
+    def probe_board(self, ticks: int) -> Floats:
+        """An array that the next ticks will fill with the displacement of the board's modes."""
+        displacements = np.zeros((ticks, BOARD_MODES), np.float32)
+        probe = self.state["probe"]
+        probe["board"], probe["ticks"] = displacements.ctypes.data, ticks
+        self._probed.append(displacements)
+        return displacements

@@ -4,18 +4,25 @@
     w[i] ← w[i] + v[i+1] − v[i]
 
 w is the slope and v the velocity (see `voice`). The strings share one end on a bridge that gives
-way in proportion to their summed force. `plain` is the same scheme without the tuning.
+way in proportion to their summed force, and is pushed by other keys (see `bridge`). It moves a
+little sideways as it does, and so trades energy with the modes of a second plane. `plain` is the
+same scheme without the tuning.
 """
 
 from collections.abc import Callable
+
+import numpy as np
 
 from antinode.physics.arrays import Floats, Record
 from antinode.physics.compiled import realtime
 from antinode.physics.lanes import LANES, load, shuffler, splat, store, total
 from antinode.physics.piano.hammer import meet, press
-from antinode.physics.piano.voice import ARMED, EDGE, FLYING, RESTING
+from antinode.physics.piano.stretching import stretch
+from antinode.physics.piano.voice import ARMED, EDGE, FLYING, INAUDIBLE_FORCE, PLANE_ROWS, RESTING
 
-BRIDGE, FELT = 0, 1  # rows of `forces`
+# Rows of `forces`, in newtons; but PUSH is given, as the metres that other keys move the bridge.
+BRIDGE, FELT, STRETCH, KEY_BED, PUSH = range(5)
+FORCE_ROWS = 5
 
 
 @realtime
@@ -50,6 +57,15 @@ def _apply_hammer(voice: Record) -> float:
     return force
 
 
+@realtime
+def _swing_sideways(plane: Record, damping: Floats, travel: Floats) -> None:
+    for row in range(PLANE_ROWS):
+        force, turn = load(plane.force, row), load(plane.turn, row)
+        motion = (load(plane.keep, row) - damping) * load(plane.motion, row) + turn * force
+        store(plane.motion, row, motion)
+        store(plane.force, row, force - turn * motion - load(plane.stiffness, row) * travel)
+
+
 def _stepper(width: int, reach: int) -> Callable[[Record, Floats, int, int], None]:
     """The kernel for one folding and one stencil, both of which are constants in it."""
     # Across a fold a row continues in the next segment's lanes; past an end it takes `beyond`.
@@ -61,15 +77,21 @@ def _stepper(width: int, reach: int) -> Callable[[Record, Floats, int, int], Non
         w, v, taps, end = voice.slope, voice.velocity, voice.taps, EDGE + voice.rows
         keep = splat(1 - voice.air_loss - voice.damping - 2 * voice.wire_loss)
         share, zero = splat(voice.wire_loss), splat(0.0)
-        bridge_give = splat(-voice.bridge_give) * load(voice.present, 0)
+        damping, bridge_give = splat(voice.damping), np.float32(voice.bridge_give)
+        stretched = voice.struck and voice.stretching.cell_count
         for n in range(start, stop):
-            pull = zero
+            forces[STRETCH, n] = stretch(voice) if stretched else 0.0
+            pull = load(voice.plane.force, 0)
+            for row in range(1, PLANE_ROWS):
+                pull += load(voice.plane.force, row)
             for r in range(reach):  # a hinged end mirrors the slopes
                 first, last = load(w, EDGE + r), load(w, end - 1 - r)
                 store(w, EDGE - 1 - r, from_previous(last, first))
                 store(w, end + r, from_next(first, last))
                 pull += load(voice.bridge_taps, r) * last
             force = forces[BRIDGE, n] = total(pull)
+            travel = splat(bridge_give * force + forces[PUSH, n])
+            _swing_sideways(voice.plane, damping, travel)
 
             here = load(v, EDGE)
             before = from_previous(load(v, end - 1), zero - load(v, EDGE + 1))
@@ -89,7 +111,7 @@ def _stepper(width: int, reach: int) -> Callable[[Record, Floats, int, int], Non
             forces[FELT, n] = 0.0 if voice.hammer.phase == RESTING else _apply_hammer(voice)
 
             here = load(v, EDGE)
-            store(v, end, from_next(here, zero - bridge_give * splat(force)))
+            store(v, end, from_next(here, travel * load(voice.present, 0)))
             for i in range(EDGE, end):
                 after = load(v, i + 1)
                 store(w, i, load(w, i) + (after - here))
@@ -122,8 +144,10 @@ def ring(voice: Record, forces: Floats, start: int, stop: int) -> None:
 
 @realtime
 def motion(voice: Record) -> float:
-    """Σ velocity² over the unison."""
-    squares = splat(0.0)
+    """Σ velocity² over the unison. The second plane counts for as much as it is heard."""
+    squares = sideways = splat(0.0)
     for i in range(EDGE, EDGE + voice.rows):
         squares += load(voice.velocity, i) * load(voice.velocity, i)
-    return total(squares)
+    for row in range(PLANE_ROWS):
+        sideways += load(voice.plane.motion, row) * load(voice.plane.motion, row)
+    return total(squares) + total(sideways) * voice.audible / INAUDIBLE_FORCE**2

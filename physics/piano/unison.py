@@ -12,9 +12,18 @@ from antinode.physics.piano import stencil
 from antinode.physics.piano.build import Build
 from antinode.physics.piano.scale import LOWEST_KEY
 from antinode.physics.piano.stencil import ACCURATE_BAND, Wire
-from antinode.physics.piano.voice import MOST_WIRE_LOSS, REACHES, ROWS
+from antinode.physics.piano.voice import MOST_WIRE_LOSS, PLANE_ROWS, REACHES, ROWS
 
 _GOOD_ENOUGH = 1.5  # cents, for the worst partial in the accurate band
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The lowest modes of the strings' sideways motion, as the tilting bridge feels them."""
+
+    turn: Floats  # 2 sin(ωk/2)
+    loss: Floats  # 2 σ k
+    stiffness: Floats  # N/m
 
 
 @dataclass(frozen=True)
@@ -27,9 +36,11 @@ class Unison:
     bridge_give: float  # m that the bridge does
     air_loss: float  # 2 σ0 k
     wire_loss: float  # 2 σ1 k / h²
+    plane: Plane
     hammer_mass: float  # kg
     felt_stiffness: float
     felt_exponent: float
+    felt_relaxation: float  # s
 
 
 def discretise(build: Build, key: int, rate: float, most_rows: int = ROWS) -> Unison:
@@ -48,6 +59,18 @@ def discretise(build: Build, key: int, rate: float, most_rows: int = ROWS) -> Un
     delta = _delta(build, index, wires[0], intervals, stencil.band(rate))
     air_loss = 2 * build.air_loss[index] / rate
     wire_loss = 2 * build.wire_loss[index] / (rate * spacing**2)
+    wire_loss = min(wire_loss, (MOST_WIRE_LOSS - air_loss) / 4)
+    numbers = np.arange(1, min(intervals, PLANE_ROWS * LANES + 1))
+    upright = np.mean([stencil.grid_frequencies(p, intervals, rate) for p in polynomials], axis=0)
+    sideways = upright[: len(numbers)] * 2 ** (build.plane_detuning[index] / 1200)
+    # Seen from its end, a string is a resonator for each mode, of stiffness 2 T (1 + B n²) / L.
+    springs = 2 * len(wires) * scale.tension[index] / scale.length[index]
+    springs *= (1 + scale.inharmonicity[index] * numbers**2) * (sideways < ACCURATE_BAND)
+    plane = Plane(
+        turn=2 * np.sin(np.pi * np.minimum(sideways, ACCURATE_BAND) / rate),
+        loss=air_loss + 4 * wire_loss * np.sin(np.pi * numbers / (2 * intervals)) ** 2,
+        stiffness=build.bridge_tilt[index] ** 2 * springs,
+    )
     return Unison(
         rate=rate,
         width=width,
@@ -56,10 +79,12 @@ def discretise(build: Build, key: int, rate: float, most_rows: int = ROWS) -> Un
         point_give=1 / (rate**2 * scale.linear_density[index] * spacing),
         bridge_give=build.bridge_mobility[index] / rate,
         air_loss=air_loss,
-        wire_loss=min(wire_loss, (MOST_WIRE_LOSS - air_loss) / 4),
+        wire_loss=wire_loss,
+        plane=plane,
         hammer_mass=build.hammer_mass[index],
         felt_stiffness=build.felt_stiffness[index],
         felt_exponent=build.felt_exponent[index],
+        felt_relaxation=build.felt_relaxation[index],
     )
 
 

@@ -24,12 +24,16 @@ _PADDED = (ROWS + 2 * EDGE + 1, LANES)
 # 2 (1 − CEILING), with a margin for the bridge.
 MOST_WIRE_LOSS, MOST_DAMPER_LOSS = 0.014, 0.006
 
+INAUDIBLE_FORCE = 4e-4  # N rms on the bridge: about 105 dB below full scale
+PLANE_ROWS = 2  # of modes in the second plane
+
 RESTING, ARMED, FLYING = 0, 1, 2
 
 HAMMER = record(
     ("mass", np.float64),  # kg
     ("stiffness", np.float64),  # K of F = K η^p, for the whole unison
     ("exponent", np.float64),
+    ("relaxation", np.float64),  # s
     ("step", np.float64),  # s
     ("string_give", np.float64),  # m that the strike point moves under 1 N for one step
     ("phase", np.int64),
@@ -42,6 +46,27 @@ HAMMER = record(
     ("earlier_squeeze", np.float64),  # m: height − string, a step ago
 )
 
+_PLANE = (PLANE_ROWS, LANES)
+PLANE = record(  # the unison's sideways motion, as its lowest modes
+    ("force", np.float32, _PLANE),  # N, in the direction in which the bridge gives way
+    ("motion", np.float32, _PLANE),  # N: what that force will be a quarter period on, negated
+    ("turn", np.float32, _PLANE),  # 2 sin(ωk/2)
+    ("keep", np.float32, _PLANE),  # 1 − 2 σ k
+    ("stiffness", np.float32, _PLANE),  # N that a metre of the bridge's movement takes off `force`
+)
+
+_ROW = (1, LANES)
+STRETCHING = record(  # a lane for each longitudinal mode, after one for the mean
+    ("state", np.float32, (2, LANES)),
+    ("pull", np.float32, _ROW),
+    ("turn", np.float32, _ROW),
+    ("friction", np.float32, _ROW),
+    ("settle", np.float32, _ROW),
+    ("cell_count", np.int64),  # 0 for a voice that does not stretch
+    ("cells", np.float32, (4, LANES)),  # Σ slope² over each quarter of each segment
+    ("cosines", np.float32, (4 * LANES, LANES)),  # the mean of cos(kπx/L) over each cell
+)
+
 VOICE = record(
     ("slope", np.float32, _PADDED),
     ("velocity", np.float32, _PADDED),
@@ -50,21 +75,29 @@ VOICE = record(
     ("bridge_taps", np.float32, (LONG_REACH, LANES)),  # N/m; zero but in the last segments
     ("present", np.float32, (1, LANES)),  # 1 in the lanes that hold a string
     ("hammer", HAMMER),
+    ("plane", PLANE),
+    ("stretching", STRETCHING),
     ("rows", np.int64),
     ("width", np.int64),
     ("reach", np.int64),
-    ("bus", np.int64),  # 0 for the low step rate, 1 for the full one
+    ("slow", np.int64),  # whether it steps at the low rate
+    ("struck", np.int64),  # whether a hammer set it ringing, and not only other strings
     ("edition", np.int64),  # of the design that this voice was made from
     ("point_give", np.float64),  # m that a grid point moves under 1 N for one step
     ("bridge_give", np.float64),  # m that the bridge moves under 1 N for one step
+    ("root_mobility", np.float64),  # √Y at its port in `bridge`; 0 if it hears no other key
     ("air_loss", np.float64),  # 2 σ0 k
     ("wire_loss", np.float64),  # 2 σ1 k / h²
     ("damper_loss", np.float64),  # added to air_loss when the damper bears fully
     ("damping", np.float64),  # what is added now
-    ("left", np.float64),
-    ("right", np.float64),
+    ("shift", np.float64),  # of the hammer by the una corda, 0 to 1
+    ("carry", np.float64),
+    ("knock", np.float64),
+    ("thump", np.float64),  # N, at the height of the key's landing; 0 once that is over
+    ("landing", np.float64),  # s since it began
     ("audible", np.float64),  # Σ velocity² below which the voice sleeps
     ("loudest", np.float64),  # Σ velocity², the greatest lately
+    ("earlier_loudest", np.float64),  # and before that
 )
 
 

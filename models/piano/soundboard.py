@@ -1,0 +1,116 @@
+"""The drawn soundboard, solved as a ribbed spruce plate, and heard at two ears.
+
+Ribs and bridges are spread over the panel. That holds while a wave spans several ribs: up to
+about 1.1 kHz. The solve takes seconds, so its result is kept in the user's cache folder.
+"""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from antinode.models.files import replacing
+from antinode.models.piano.parts import layout
+from antinode.models.piano.scale import concert_scale
+from antinode.physics.arrays import Complexes, Floats, Ints
+from antinode.physics.errors import AntinodeError
+from antinode.physics.modal.materials import MATERIALS, Material
+from antinode.physics.piano.board_modes import BOARD_MODES, BoardModes, Soundboard, whole_band
+
+GRAIN = np.radians(125)  # from x: along the long bridge. The ribs run across it
+_THICKNESS = 0.009  # m
+_RIB = (0.024, 0.016, 0.125)  # m: width, mean height and spacing
+_BRIDGE = (0.03, 0.026, 1.4)  # m: width, height, and the breadth of board that it is spread over
+_EARS = np.array([(-0.4, 0.75, 0.55), (0.4, 0.75, 0.55)])  # m: x, y and height over the board
+_FRAME = (-0.1, 0.95)  # m: where the frame's shaking is taken to enter the board
+_DRAWN_POINTS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class SolvedBoard:
+    frequencies: Floats  # (modes,) Hz
+    at_places: Floats  # (modes, keys + 1), 1/m: under each key's bridge pins, then for the frame
+    pressures: Complexes  # (2, modes): the Rayleigh integral ∫ φ exp(−ikR) / R dA to each ear
+    points: Floats  # (n, 2) m, to draw on
+    triangles: Ints
+    shapes: Floats  # (modes, n), 1/m, orthonormal
+
+
+def _stiffened(panel: float, wood: Material, beam: tuple[float, float, float]) -> float:
+    """N m: the rigidity of the panel, of modulus `panel`, with beams glued to one face."""
+    width, height, spacing = beam
+    own = (panel * _THICKNESS**3 + wood.modulus * width * height**3 / spacing) / 12
+    stretching = 1 / (1 / (panel * _THICKNESS) + spacing / (wood.modulus * width * height))
+    return own + stretching * ((_THICKNESS + height) / 2) ** 2
+
+
+def equivalent_sheet() -> Material:
+    """The material of a plain sheet, as thick as the panel, that bends and weighs as the board."""
+    spruce, maple = MATERIALS["spruce"], MATERIALS["maple"]
+    along = _stiffened(spruce.modulus, maple, _BRIDGE)
+    across = _stiffened(spruce.cross_modulus, spruce, _RIB)
+    twisting = spruce.shear_modulus * _THICKNESS**3 / 12
+    mass = spruce.density * _THICKNESS
+    for wood, (width, height, spacing) in ((spruce, _RIB), (maple, _BRIDGE)):
+        area = width * height
+        polar = area * (width**2 + height**2) / 12
+        twisting += wood.shear_modulus * area**4 / (40 * polar) / (4 * spacing)  # Saint-Venant
+        mass += wood.density * area / spacing
+    moduli = np.array([along, across, twisting]) * 12 / _THICKNESS**3
+    poisson = spruce.poisson * spruce.cross_modulus / moduli[1]  # only the panel couples the two
+    return Material(mass / _THICKNESS, *moduli, poisson, spruce.loss, spruce.loss_slope)
+
+
+def _places() -> Floats:
+    wires = layout.stringing(concert_scale())
+    return np.vstack([wires.middle(wires.bridge)[:, :2], _FRAME])
+
+
+def _solve() -> SolvedBoard:
+    from antinode.models.shapes.polygons import from_geometry
+    from antinode.physics.modal.radiation import Radiator, wavenumber
+    from antinode.physics.modal.rigid import RigidModes
+    from antinode.physics.modal.solver import solve
+    from antinode.physics.modal.weak_forms import Plate
+
+    outline, sheet = from_geometry(layout.board_outline(3)).parts[0], equivalent_sheet()
+    modes = solve(outline, Plate(sheet.moduli(GRAIN), "supported"), BOARD_MODES, estimate=False)
+    speed = _THICKNESS * np.sqrt(sheet.plane_modulus / (12 * sheet.density))  # √(D / ρh)
+    frequencies = speed * np.sqrt(modes.eigenvalues) / (2 * np.pi)
+    ears = _EARS - (*outline.bounds.mean(axis=0), 0)
+    radiator = Radiator.of(modes, RigidModes.of(modes))
+    pressures = radiator.own_pressures(ears, wavenumber(frequencies))
+    surface = modes.surface(_DRAWN_POINTS)
+    drawn = surface.points, surface.triangles, surface.values
+    return SolvedBoard(frequencies, modes.at(_places()), pressures, *drawn)
+
+
+@cache
+def soundboard() -> SolvedBoard:
+    inputs = version("antinode"), equivalent_sheet(), BOARD_MODES, _places().tolist()
+    stamp = Path(__file__).read_bytes() + layout.board_outline(3).wkb + repr(inputs).encode()
+    path = user_cache_path("antinode") / f"board-{hashlib.sha256(stamp).hexdigest()[:16]}.npz"
+    with suppress(OSError, EOFError, ValueError, BadZipFile), np.load(path) as stored:
+        return SolvedBoard(**stored)
+    solved = _solve()
+    with suppress(OSError, AntinodeError):  # without a cache, the next start is only slower
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            np.savez(draft, **asdict(solved))
+    return solved
+
+
+@cache
+def sounding_board() -> Soundboard:
+    """What the engine rings: the solved modes, carried on above them."""
+    solved, area = soundboard(), layout.board_outline(3).area
+    low = BoardModes(solved.frequencies, solved.at_places, solved.pressures)
+    between_ribs = _places()[:-1] @ (np.cos(GRAIN), np.sin(GRAIN)) / _RIB[2]
+    density = equivalent_sheet().density * _THICKNESS
+    return whole_band(low, area, density, between_ribs, concert_scale().pitch)
