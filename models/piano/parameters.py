@@ -86,7 +86,8 @@ class PianoParameters(Parameters):
         ),
     )
     air_loss: float = declare(
-        at_middle_c("air_loss"), Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s")
+        at_middle_c("air_loss"),
+        Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s"),
     )
     wire_loss: float = declare(
         6e-4,
@@ -164,7 +165,9 @@ class PianoParameters(Parameters):
     )
     winding_stiffness: bool = declare(
         True,
-        Switch("Winding stiffness", "The copper coil resists bending too, and raises the bass's B."),
+        Switch(
+            "Winding stiffness", "The copper coil resists bending too, and raises the bass's B."
+        ),
     )
     room: bool = declare(False, Switch("Small room", "Adds the walls of a small music room."))
     reference_pitch: float = declare(

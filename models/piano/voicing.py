@@ -97,9 +97,13 @@ def build(parameters: PianoParameters, fitted: Mapping[str, Iterable[float]] = F
     return Build(
         scale=scale,
         unison=_FELT_SHARES[strings - 1],
-        detuning=_DETUNING_SHARES[strings - 1] * _through(curves["detuning"], parameters.detuning)[:, None],
+        detuning=_DETUNING_SHARES[strings - 1]
+        * _through(curves["detuning"], parameters.detuning)[:, None],
         hammer_mass=share * _through(_MASS, parameters.hammer_mass),
-        felt_stiffness=share * parameters.felt_hardness * _TYPICAL_FORCE / curves["compression"] **exponent,
+        felt_stiffness=share
+        * parameters.felt_hardness
+        * _TYPICAL_FORCE
+        / curves["compression"] ** exponent,
         felt_exponent=exponent,
         felt_relaxation=_RELAXATION * parameters.hysteresis,
         felt_width=_FELT_WIDTH,

@@ -92,5 +92,7 @@ def strike(unison: Unison, speed: float, steps: int) -> Floats:
     constants = tuple(map(float, (*gives, unison.air_loss, unison.wire_loss)))
     plane = np.array([unison.plane.turn, unison.plane.loss, unison.plane.stiffness])
     forces, travel = np.zeros((2, steps)), speed / unison.rate
-    _run(unison.polynomials, unison.spread, plane, constants, tuple(map(float, felt)), travel, forces)
+    _run(
+        unison.polynomials, unison.spread, plane, constants, tuple(map(float, felt)), travel, forces
+    )
     return forces

@@ -28,7 +28,9 @@ _KEYS = np.array(ALL_KEYS)
 
 def tempered(temperament: str) -> Floats:
     """Cents from equal temperament for every key, with the As at 0."""
-    fifths = np.concatenate([[0], np.cumsum(_PURE_FIFTH - 700 - np.array(TEMPERAMENTS[temperament]))])
+    fifths = np.concatenate(
+        [[0], np.cumsum(_PURE_FIFTH - 700 - np.array(TEMPERAMENTS[temperament]))]
+    )
     from_e_flat = (_KEYS - 3) * 7 % 12
     return fifths[from_e_flat] - fifths[from_e_flat[A4 - LOWEST_KEY]]
 

@@ -84,8 +84,10 @@ class Pianist:
     def study(self, key, until=lambda study: True):
         laboratory = self.room.laboratory
         self.qtbot.waitUntil(
-            lambda: bool(laboratory.study and laboratory.study.trace.key == key)
-            and until(laboratory.study),
+            lambda: (
+                bool(laboratory.study and laboratory.study.trace.key == key)
+                and until(laboratory.study)
+            ),
             timeout=120000,
         )
         self.window.advance()
@@ -295,7 +297,11 @@ def test_a_dropped_score_plays_and_can_be_paused_moved_and_slowed(pianist, tmp_p
 
 def test_a_file_that_is_no_score_gets_a_message_and_the_demo_plays_on(pianist, tmp_path):
     pianist.click(pianist.room.score_bar.play)
-    for name, cause in (("a.mid", "not a MIDI file"), ("a.pdf", "*.mid"), ("a.json", "not a setup")):
+    for name, cause in (
+        ("a.mid", "not a MIDI file"),
+        ("a.pdf", "*.mid"),
+        ("a.json", "not a setup"),
+    ):
         (tmp_path / name).write_text("words")
         pianist.drop(tmp_path / name)
         assert cause in pianist.complaint()
@@ -306,7 +312,9 @@ def test_the_densest_bars_of_the_liszt_etude_lose_no_note(pianist, shared):
     path = shared / "inputs/performances/asap_Liszt_Transcendental_Etudes_4_Cai03.mid"
     gestures = read_score(path).gestures
     onsets = gestures["time"][gestures["kind"] == STRIKE]
-    start = np.floor(onsets[(np.searchsorted(onsets, onsets + 4) - np.arange(len(onsets))).argmax()])
+    start = np.floor(
+        onsets[(np.searchsorted(onsets, onsets + 4) - np.arange(len(onsets))).argmax()]
+    )
     pianist.drop(path)
     pianist.room.score_bar.position.setValue(int(10 * start))
     before, lit = pianist.strikes, set()
@@ -397,7 +405,9 @@ def test_a_pinned_note_is_saved_beside_the_next(pianist, tmp_path, monkeypatch):
     assert Image.open(tmp_path / "felt.png").width > 200
     rows = list(csv.DictReader((tmp_path / "felt.csv").open(encoding="utf-8-sig")))
     ends = {
-        name: max(float(r[f"{name}: Time (ms)"]) for r in rows if float(r[f"{name}: Force (N)"] or 0))
+        name: max(
+            float(r[f"{name}: Time (ms)"]) for r in rows if float(r[f"{name}: Force (N)"] or 0)
+        )
         for name in ("pinned", "felt")
     }
     assert 0.5 < ends["felt"] < ends["pinned"] < 4  # contact times, after Askenfelt and Jansson
