@@ -34,7 +34,7 @@ Preset = Annotated[str, Parameter(name="--preset", help=f"One of {', '.join(PRES
 ScoreFile = Annotated[Path, Parameter(help="A MIDI file, or the word demo.")]
 
 _LONGEST_NOTE = 120  # s
-_POLL = 0.05  # s
+_POLL = 0.25  # s
 
 
 def load_score(path: Path) -> "Score":
@@ -86,6 +86,7 @@ def play(
     json: Json = False,
 ) -> None:
     """Play a score on the sound card, with no window."""
+    from antinode.models.piano.governor import Governor
     from antinode.models.piano.rendering import Performance
     from antinode.physics.engine.sound_card import SoundCard, check_latency, find_output
 
@@ -93,12 +94,16 @@ def play(
     latency, output = check_latency(latency), find_output(device)
     performance = Performance(loaded, parameters, output.rate if rate is None else rate)
     engine = performance.engine
-    card = SoundCard(engine, output, latency)
+    card, governor = SoundCard(engine, output, latency), Governor(engine, performance.source)
+    said = {""}
     try:
         with progress("Playing") as show:
             while not performance.ended:
                 if not card.active:
                     raise AntinodeError(f"{output.name} stopped playing. Check its connection.")
+                if (shed := governor.update(card.load)) not in said:
+                    said.add(shed)
+                    warn(f"{shed}.")
                 show(performance.share_done)
                 time.sleep(_POLL)
         result = {"device": output.name, "rate_hz": engine.rate, "latency_s": card.latency}
@@ -141,7 +146,8 @@ def render(
     seconds
         The file's length. By default it runs until the sound has died away.
     view
-        A video's camera: piano (the default), keyboard, strings, top, cutaway, string or soundboard.
+        A video's camera: piano (the default), keyboard, strings, top, cutaway, string or
+        soundboard.
     size
         A video's width and height in pixels, both even; by default 1280x720.
     """

@@ -11,30 +11,13 @@ from antinode.app.piano.plots import NotePlots
 from antinode.app.widgets.controls import button, column, label, row, scrolling, toggle
 from antinode.app.widgets.parameter_panel import ParameterPanel
 from antinode.models.notes import key_name
-from antinode.models.parameters import Switch
-from antinode.models.piano.parameters import PRESETS, PianoParameters
+from antinode.models.piano.parameters import GROUPS, PRESETS, PianoParameters
 from antinode.models.piano.study import Study, study
 from antinode.models.piano.timeline import Timeline
 
-_HAMMER_AND_STRING = (
-    *("felt_hardness", "felt_exponent", "hammer_mass", "strike_point"),
-    *("wire_diameter", "air_loss", "wire_loss", "detuning"),
-)
-_TUNING = ("reference_pitch", "temperament", "stretch")
 _CONTROL_LINES = 11  # of text: the height of the tabs of controls
 _REST = 0.3  # s between two studies, which a score would otherwise ask for without pause
 _OWN = "Your own piano. A double click puts a slider back."
-
-
-def parameter_groups() -> dict[str, list[str]]:
-    """Every declared parameter, under the title of its tab."""
-    groups: dict[str, list[str]] = {"Hammer and string": list(_HAMMER_AND_STRING)}
-    groups |= {"Effects": [], "Tuning": [], "More": []}
-    for name, declaration in PianoParameters.declarations().items():
-        if name not in _HAMMER_AND_STRING:
-            other = "Effects" if isinstance(declaration, Switch) else "More"
-            groups["Tuning" if name in _TUNING else other].append(name)
-    return {title: names for title, names in groups.items() if names}
 
 
 class Laboratory(QWidget):
@@ -61,7 +44,7 @@ class Laboratory(QWidget):
         self.panels: list[ParameterPanel] = []
         self.controls = QTabWidget(documentMode=True)
         self.controls.tabBar().setDrawBase(False)
-        for title, names in parameter_groups().items():
+        for title, names in GROUPS.items():
             self.controls.addTab(scrolling(self._two_columns(parameters, names)), title)
         self.controls.addTab(scrolling(column(self.checks, margin=4)), "Checks")
         self.controls.setFixedHeight(_CONTROL_LINES * self.fontMetrics().lineSpacing())
@@ -73,7 +56,7 @@ class Laboratory(QWidget):
         layout.addWidget(self.controls)
         self.show_parameters(parameters)
 
-    def _two_columns(self, parameters: PianoParameters, names: list[str]) -> QWidget:
+    def _two_columns(self, parameters: PianoParameters, names: tuple[str, ...]) -> QWidget:
         half = -(-len(names) // 2)
         panels = [ParameterPanel(parameters, part) for part in (names[:half], names[half:])]
         for panel in panels:

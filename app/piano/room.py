@@ -17,6 +17,7 @@ from antinode.app.room import Export, Room
 from antinode.app.widgets.controls import column, row, toggle
 from antinode.models.notes import Pedal
 from antinode.models.piano.demo import demo_score
+from antinode.models.piano.governor import Governor
 from antinode.models.piano.parameters import PianoParameters
 from antinode.models.piano.player import Player
 from antinode.models.piano.rendering import edition_of
@@ -78,6 +79,7 @@ class PianoRoom(Room):
             player.take_over(self.player)
         self.player = self.score_bar.player = player
         self.ribbons = Ribbons(engine, player.source)
+        self.governor = Governor(engine, player.source)
         self.slow.use(player)
         self.view.build(player.source.edition.build.scale)
 
@@ -147,6 +149,9 @@ class PianoRoom(Room):
         pose = self._live
         return dict(zip(Pedal, (pose.una_corda, pose.sostenuto, pose.pedal), strict=True))
 
+    def under_load(self, load: float) -> str:
+        return self.governor.update(load)
+
     def show_note_names(self, shown: bool) -> None:
         self.view.show_note_names(shown)
 
@@ -190,6 +195,7 @@ class PianoRoom(Room):
     def _show_slow(self, shown: bool) -> None:
         self.slow.setVisible(shown)
         if shown:
+            self.slow.motion.paused = False
             self.slow.motion.take_latest()
             if self.view.name == "piano":  # from there, next to nothing of a strike can be seen
                 self.view.show_camera("cutaway")

@@ -19,7 +19,7 @@ class Governor:
         self._strained = self._easy = 0
 
     def update(self, load: float) -> str:
-        """Take the sound card's load, about twice a second, and say what is being shed."""
+        """Take the sound card's load, a few times a second, and say what is being shed."""
         ringing = int(self._source.watched["ringing"][0])
         self._strained = self._strained + 1 if load > _STRAINED and ringing else 0
         self._easy = self._easy + 1 if load < _EASY else 0

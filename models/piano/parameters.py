@@ -117,15 +117,22 @@ class PianoParameters(Parameters):
         1.0,
         Number(
             "Bridge mobility",
-            "Multiplies how readily the bridge gives way, which sets the fast first decay. At 0 "
-            "the ends are rigid.",
-            0,
+            "Multiplies how readily the bridge gives way, which sets the fast first decay.",
+            0.1,
             3,
             "×",
         ),
     )
-    knock: float = declare(
-        1.0, Number("Knock", "Multiplies the thump of hammer and key in the board.", 0, 3, "×")
+    yielding_bridge: bool = declare(
+        True,
+        Switch(
+            "Yielding bridge",
+            "The strings of a key trade energy through it: a fast first decay, a long aftersound "
+            "and beats. Off, the ends are rigid, which also stops the second plane and sympathy.",
+        ),
+    )
+    knock: bool = declare(
+        True, Switch("Knock", "The thump of hammer and key, which the soundboard's modes carry.")
     )
     second_plane: bool = declare(
         True,
@@ -208,22 +215,22 @@ class PianoParameters(Parameters):
 
 
 GROUPS = {
-    "Hammer": ("felt_hardness", "felt_exponent", "hammer_mass", "strike_point", "strike_taper"),
-    "Strings": (
-        "wire_diameter", "air_loss", "wire_loss", "detuning", "stiffness", "strings", "scheme",
+    "Hammer and string": (
+        "felt_hardness", "felt_exponent", "hammer_mass", "strike_point",
+        "wire_diameter", "air_loss", "wire_loss", "detuning",
     ),
     "Effects": (
-        "bridge_mobility", "second_plane", "soundboard", "sympathy", "phantoms", "hysteresis",
-        "knock", "winding_stiffness",
+        "yielding_bridge", "second_plane", "soundboard", "sympathy", "phantoms",
+        "hysteresis", "knock", "winding_stiffness", "room",
     ),
     "Tuning": ("reference_pitch", "temperament", "stretch", "retune"),
-    "Listening": ("stereo_width", "room"),
+    "More": ("strike_taper", "stiffness", "strings", "bridge_mobility", "stereo_width", "scheme"),
 }  # fmt: skip
 
 PLAIN = PianoParameters(
     detuning=0,
-    bridge_mobility=0,
-    knock=0,
+    yielding_bridge=False,
+    knock=False,
     second_plane=False,
     soundboard=False,
     sympathy=False,

@@ -33,8 +33,8 @@ _DAMPER_LOSS = along_keyboard({21: 11.0, 60: 24.0, 88: 40.0})  # 1/s
 # so evens out most of the step where a key gains a string.
 _CARRY = along_keyboard({21: 1.1, 28: 1.15, 29: 0.97, 40: 1.1, 41: 1.1, 72: 1.0, 108: 0.9})
 _RELAXATION = along_keyboard({21: 120.0, 60: 70.0, 108: 20.0}) * 1e-6  # s
-_TILT = along_keyboard({21: 0.3, 108: 0.3})
-_PLANE_DETUNING = along_keyboard({21: 1.5, 108: 1.5})  # cents
+_TILT = 0.3
+_PLANE_DETUNING = 1.5  # cents
 _PHANTOMS = 0.3
 _KNOCK = along_keyboard({21: 0.8, 108: 1.5})
 # No hammer is quite level and no unison quite even. Rows are for 1, 2 and 3 strings.
@@ -110,11 +110,11 @@ def build(parameters: PianoParameters, fitted: Mapping[str, Iterable[float]] = F
         air_loss=_through(curves["air_loss"], parameters.air_loss),
         wire_loss=_through(_WIRE_LOSS, parameters.wire_loss),
         damper_loss=np.where(MIDI_KEYS <= HIGHEST_DAMPED_KEY, _DAMPER_LOSS, 0),
-        bridge_mobility=mobility * parameters.bridge_mobility,
+        bridge_mobility=mobility * parameters.bridge_mobility * parameters.yielding_bridge,
         bridge_tilt=_TILT * parameters.second_plane,
         plane_detuning=_PLANE_DETUNING,
         phantoms=_PHANTOMS * parameters.phantoms,
-        sympathy=parameters.sympathy and parameters.bridge_mobility > 0,
+        sympathy=parameters.sympathy and parameters.yielding_bridge,
         carry=_CARRY / share,
         knock=_KNOCK * parameters.knock / share,
         board=sounding_board(),

@@ -18,7 +18,7 @@ from antinode.physics.modal.radiation import Radiator
 
 _REACH = 1.5  # of the highest mode's wavenumber: a head's spectrum beyond falls as κ⁻⁵
 _LEAST_REACH = 16.0  # κ times the radius
-_RING_STEP = 0.4  # the same, from one ring to the next
+_RING_STEP = 0.28  # the same, from one ring to the next
 _STRIPS = 8  # to a ring
 _MOST_RINGS, _MOST_SPOKES = 160, 56  # which bound the work on a long, thin head
 

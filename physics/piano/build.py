@@ -23,8 +23,8 @@ class Build:
     wire_loss: Floats  # σ1, m²/s
     damper_loss: Floats  # 1/s; 0 where there is no damper
     bridge_mobility: Floats  # m/s for a newton
-    bridge_tilt: Floats  # its sideways movement for each metre up; 0 leaves one plane of motion
-    plane_detuning: Floats  # cents by which a string is sharper sideways than up and down
+    bridge_tilt: float  # its sideways movement for each metre up; 0 leaves one plane of motion
+    plane_detuning: float  # cents by which a string is sharper sideways than up and down
     phantoms: float  # the share of the strings' lengthwise pull that the bridge passes on
     sympathy: bool  # whether each key's strings hear the others'
     carry: Floats  # the weight of the bridge force in the board

@@ -116,7 +116,9 @@ def obey(piano: Record, event: Record, frame: int) -> None:
     elif event.kind == RELEASE:
         console.held[index] = False
     elif event.kind == CHOKE:
-        console.held[index], console.choked[index] = False, True
+        console.held[index] = False
+        for other in range(KEYS):
+            console.choked[other] |= other == index or not piano.voices[other].struck
 
 
 @realtime

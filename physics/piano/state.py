@@ -18,7 +18,7 @@ STRIKE = 1  # key; value is the hammer's speed in m/s; the frame is that of felt
 # At a speed of 0 the key goes down silently, and only lifts its damper.
 RELEASE = 2  # key
 PEDAL = 3  # value is the sustain pedal's depth, 0 to 1
-CHOKE = 4  # key: let go, and stop its strings whatever the pedal does
+CHOKE = 4  # key: let go, and stop its strings and those that answer, whatever the pedal does
 REDESIGN = 5  # payload is an EDITION, used from each key's next strike on
 SOSTENUTO = 6  # value is its depth; past half-way it keeps up the dampers that were up then
 SOFT = 7  # value is the una corda pedal's depth

@@ -62,14 +62,14 @@ def discretise(build: Build, key: int, rate: float, most_rows: int = ROWS) -> Un
     wire_loss = min(wire_loss, (MOST_WIRE_LOSS - air_loss) / 4)
     numbers = np.arange(1, min(intervals, PLANE_ROWS * LANES + 1))
     upright = np.mean([stencil.grid_frequencies(p, intervals, rate) for p in polynomials], axis=0)
-    sideways = upright[: len(numbers)] * 2 ** (build.plane_detuning[index] / 1200)
+    sideways = upright[: len(numbers)] * 2 ** (build.plane_detuning / 1200)
     # Seen from its end, a string is a resonator for each mode, of stiffness 2 T (1 + B n²) / L.
     springs = 2 * len(wires) * scale.tension[index] / scale.length[index]
     springs *= (1 + scale.inharmonicity[index] * numbers**2) * (sideways < ACCURATE_BAND)
     plane = Plane(
         turn=2 * np.sin(np.pi * np.minimum(sideways, ACCURATE_BAND) / rate),
         loss=air_loss + 4 * wire_loss * np.sin(np.pi * numbers / (2 * intervals)) ** 2,
-        stiffness=build.bridge_tilt[index] ** 2 * springs,
+        stiffness=build.bridge_tilt ** 2 * springs,
     )
     return Unison(
         rate=rate,

@@ -107,6 +107,7 @@ def driven_window(qapp):
     window.show()
     assert QTest.qWaitForWindowExposed(window, 60000)
     window.activateWindow()
+    assert QTest.qWaitForWindowActive(window, 60000)
     yield window
     window.close()
     window.deleteLater()

@@ -75,11 +75,13 @@ class Pianist:
 
     def replay(self, key):
         self.click(self.room.switches["slow_motion"])
+        motion, frame = self.room.slow.motion, self.player.engine.next_frame
         self.type(key, 0.1)
-        before = self.room.slow.motion.timeline
         self.window.hear(0.6)
-        self.qtbot.waitUntil(lambda: self.room.slow.motion.timeline is not before, timeout=120000)
-        return self.room.slow.motion.timeline
+        self.qtbot.waitUntil(
+            lambda: bool(motion.timeline and motion.timeline.replay.frame >= frame), timeout=60000
+        )
+        return motion.timeline
 
     def study(self, key, until=lambda study: True):
         laboratory = self.room.laboratory
@@ -97,7 +99,7 @@ class Pianist:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
         how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(300, 300), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(300, 300), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(300, 300), *how))
         self.window.advance()
 

@@ -72,7 +72,8 @@ def test_a_pedal_that_comes_to_rest_at_3_leaves_the_dampers_down(score):
 def test_a_key_held_through_the_pedals_lift_rings_until_the_key_lifts(score):
     struck_twice = (0, control(64, 127)), (0, on(60)), (0.1, off(60)), (0.2, on(60))
     heard = sound(score(*struck_twice, (0.3, control(64, 0)), (0.9, off(60))), 1.6)
-    assert middle_c(heard, 0.8) > middle_c(heard, 0.3) - 15
+    let_go = sound(score(*struck_twice, (0.25, off(60)), (0.3, control(64, 0))), 1)
+    assert middle_c(heard, 0.8) > middle_c(let_go, 0.8) + 40
     assert middle_c(heard, 1.5) < middle_c(heard, 0.8) - 40
 
 
