@@ -126,14 +126,15 @@ class Studio:
     def __init__(self, plotter: "BasePlotter", quality: Quality | None = None) -> None:
         self.plotter = plotter
         self.renderer: vtkRenderer = plotter.renderer
+        self.window = self.renderer.GetRenderWindow()
         self.floor: vtkActor | None = None
         self.renderer.SetBackground(*theme.rgb(theme.BACKGROUND))
-        self.renderer.AddObserver("StartEvent", _follow_camera)  # type: ignore[arg-type]
+        self.renderer.AddObserver("StartEvent", follow_camera)  # type: ignore[arg-type]
         self.set_quality(quality or pick_quality(plotter))
 
     def set_quality(self, quality: Quality) -> None:
         self.quality = quality
-        self.renderer.GetRenderWindow().SetMultiSamples(quality.samples)
+        self.window.SetMultiSamples(quality.samples)
 
     def add(self, mesh: pv.PolyData, material: Material, **options: Any) -> pv.Actor:
         """`plotter.add_mesh` in a material. It neither draws nor moves the camera."""
@@ -198,7 +199,7 @@ def dress(actor: vtkActor, material: Material) -> None:
         shaders.AddFragmentShaderReplacement(tag, True, code, False)
 
 
-def _follow_camera(renderer: vtkRenderer, _event: str) -> None:
+def follow_camera(renderer: vtkRenderer, _event: str) -> None:
     """Tell each dressed actor how the world lies, so that the lights stay put as one orbits."""
     view = pv.array_from_vtkmatrix(renderer.GetActiveCamera().GetViewTransformMatrix())
     to_world = np.linalg.inv(view).T.ravel().tolist()

@@ -14,6 +14,7 @@ VIEWS: dict[str, str] = {
     "strings": "antinode.scene.piano.views:strings",
     "top": "antinode.scene.piano.views:top",
     "cutaway": "antinode.scene.piano.views:cutaway",
+    "soundboard": "antinode.scene.piano.views:soundboard",
     "drum": "antinode.scene.body.views:drum",
     "plate": "antinode.scene.plate.views:plate",
 }
@@ -35,7 +36,7 @@ def screenshot(view: str, *, output: Output, size: str = "1600x900") -> None:
     Parameters
     ----------
     view
-        piano, keyboard, strings, top, cutaway, drum or plate.
+        piano, keyboard, strings, top, cutaway, soundboard, drum or plate.
     size
         Width and height in pixels.
     """

@@ -39,9 +39,10 @@ def _film(room: "PianoRoom", path: Path) -> bool:
     moments = timeline.moments(motion.slowing, 1 / FRAME_RATE, _LONGEST_FILM)
     coming = iter(moments)
 
-    def step(_seconds: float) -> None:
+    def step(seconds: float) -> None:
         timeline.go_to(next(coming, timeline.end))
-        view.show_moment(timeline.pose(rest), {timeline.key: timeline.shape()})
+        strings = {timeline.key: timeline.shape()}
+        view.show_moment(timeline.pose(rest), strings, timeline.board(), seconds)
 
     try:
         return film(view, path, len(moments) / FRAME_RATE, step)

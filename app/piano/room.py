@@ -130,16 +130,17 @@ class PianoRoom(Room):
             return
         pose = self._live = self.player.pose()
         strings = self.ribbons.advance(seconds)
+        board = self.player.engine.snapshot(self.player.source)[1]["board"][0]
         key, speed = self.player.last_strike
         timeline = self.slow.advance(seconds) if self.slow.isVisibleTo(self) else None
         if timeline:
             key, speed = timeline.key, timeline.replay.trace.speed
-            pose, strings[key] = timeline.pose(pose), timeline.shape()
+            pose, strings[key], board = timeline.pose(pose), timeline.shape(), timeline.board()
         if self.laboratory and self.laboratory.isVisibleTo(self):
             self.laboratory.advance(seconds, self.player.engine.rate, key, speed, timeline)
         self.score_bar.follow()
         self.view.choose(key)
-        self.view.show_moment(pose, strings)
+        self.view.show_moment(pose, strings, board, seconds)
         self.view.draw(seconds)
 
     def keys_down(self) -> set[int]:
@@ -158,6 +159,7 @@ class PianoRoom(Room):
     def setup(self) -> Setup:
         panels = {name: switch.isChecked() for name, switch in self.switches.items()}
         shown = {"view": self.view.name, "key": self.view.scene.key, **self.view.options.values}
+        shown["board_mode"] = self.view.board_menu.currentIndex()
         return Setup(asdict(self.parameters), options=shown | panels)
 
     def restore(self, setup: Setup) -> None:
@@ -167,7 +169,9 @@ class PianoRoom(Room):
             setup.option("key", 60, ALL_KEYS),
         )
         panels = {switch: setup.option(name, False) for name, switch in self.switches.items()}
+        mode = setup.option("board_mode", 0, range(self.view.board_menu.count()))
         self.set_parameters(parameters)
+        self.view.board_menu.setCurrentIndex(mode)
         for name, value in options.items():
             self.view.options.choose(name, value)
         for switch, shown in panels.items():

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
+from antinode.app.piano.board_menu import BoardMenu
 from antinode.app.viewport import Viewport
 from antinode.app.widgets.controls import row, shift_held, toggle
 from antinode.app.widgets.option_menu import OptionMenu
@@ -67,7 +68,10 @@ class PianoView(Viewport):
         qualities = {"automatic": "Automatic"} | {q.value: q.capitalize() for q in Quality}
         self.options.add_choice("quality", "Quality", qualities, "automatic")
         self.options.changed.connect(self._apply)
-        return row(*self.cameras.values(), self.options, spacing=3)
+        self.board_menu = BoardMenu()
+        toolbar = row(*self.cameras.values(), self.options, self.board_menu, spacing=3)
+        self.board_menu.hide()
+        return toolbar
 
     def prepare(self) -> None:
         """Make the meshes. Any thread may call this."""
@@ -76,11 +80,13 @@ class PianoView(Viewport):
     def build(self, scale: Scale) -> None:
         if not self.built:
             self.scene, self.built = PianoScene(self.plotter, scale, self._quality), True
+            self.board_menu.list_modes()
             self.show_camera(self.name, glide=False)
 
     def show_camera(self, name: str, glide: bool = True) -> None:
         self.name, self._at_preset = name, True
         self.cameras[name].setChecked(True)
+        self.board_menu.setVisible(name == "soundboard")
         self.look(self.scene.view(name), glide)
 
     def choose(self, key: int) -> None:
@@ -96,9 +102,13 @@ class PianoView(Viewport):
         if shown != self.scene.note_names:
             self.scene.set_note_names(shown)
 
-    def show_moment(self, pose: ActionPose, strings: Mapping[int, Floats]) -> None:
+    def show_moment(
+        self, pose: ActionPose, strings: Mapping[int, Floats], board: Floats, seconds: float
+    ) -> None:
+        """`seconds` of wall time have passed since the last one."""
         self.scene.show(pose)
         self.scene.show_ribbons(strings, self.options.values["exaggeration"])
+        self.scene.show_board(self.board_menu.motion(board, seconds))
         if self.scene.take_change():
             self.invalidate()
 
@@ -121,7 +131,10 @@ class PianoView(Viewport):
     def _claim(self, ray: Ray) -> bool:
         self._silently = shift_held()
         self._touch(ray)
-        return self._touched is not None
+        pedal = self.scene.pick_pedal(ray) if self._touched is None else None
+        if pedal:
+            self.pedal_clicked.emit(_PEDALS[pedal])
+        return bool(pedal) or self._touched is not None
 
     def _touch(self, ray: Ray | None) -> None:
         """Dragging along the keys plays each in turn."""
@@ -136,6 +149,6 @@ class PianoView(Viewport):
             self.key_pressed.emit(touch.key, velocity)
 
     def _hover(self, ray: Ray | None) -> None:
-        over_key = ray is not None and self.built and bool(self.scene.pick(ray))
+        playable = ray and self.built and (self.scene.pick(ray) or self.scene.pick_pedal(ray))
         shape = Qt.CursorShape
-        self.plotter.setCursor(shape.PointingHandCursor if over_key else shape.OpenHandCursor)
+        self.plotter.setCursor(shape.PointingHandCursor if playable else shape.OpenHandCursor)

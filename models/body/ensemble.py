@@ -91,7 +91,7 @@ class Ensemble:
         self._retune()
 
     def restore(self, setup: Setup, parameters: Playing) -> None:
-        """Each outline is one more step of its sketch, so a drawing that it replaces is not lost."""
+        """Each outline is one more step of its sketch, so the drawing it replaces is not lost."""
         names = [*setup.option("outline_names", list[str]()), *[""] * len(self.seats)]
         self.set_parameters(parameters)
         for seat, outline, name in zip(self.seats, setup.outlines, names, strict=False):

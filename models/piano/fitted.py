@@ -2,10 +2,10 @@
 
 KNOTS = (21, 42, 60, 84, 108)  # MIDI keys
 FITTED = {
-    "compression": (1.05e-3, 0.68e-3, 0.37e-3, 0.22e-3, 0.068e-3),  # m, of felt under 30 N
-    "bridge_decay": (0.25, 1.0, 1.8, 5.2, 10.0),  # 1/s, of a unison that moves as one
-    "air_loss": (0.12, 0.13, 0.15, 0.7, 2.2),  # 1/s
-    "detuning": (0.3, 0.45, 0.9, 0.9, 0.9),  # cents
+    "compression": (0.884e-3, 0.801e-3, 0.444e-3, 0.292e-3, 0.054e-3),  # m, of felt under 30 N
+    "bridge_decay": (0.24, 1.16, 2.14, 4.57, 12.2),  # 1/s, of a unison that moves as one
+    "air_loss": (0.0346, 0.103, 0.162, 0.301, 2.78),  # 1/s
+    "detuning": (0.377, 0.299, 0.753, 0.586, 0.991),  # cents
 }
 
 

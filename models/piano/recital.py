@@ -23,6 +23,7 @@ _RUN_UP = 2.0  # s before the first frame from which ribbons are followed
 class Moment:
     pose: ActionPose
     strings: dict[int, Floats]  # the ribbons' shapes, by MIDI key
+    board: Floats  # the displacement of each of the soundboard's solved modes
     key: int | None  # the latest to have sounded
 
 
@@ -52,9 +53,9 @@ class Recital:
         strings = self._ribbons.advance(now - self._seen)
         self._told, self._seen = upto, now
         heard = self._strikes[: np.searchsorted(self._strikes["time"], now, "right")]
-        return Moment(
-            self._action.pose(now), strings, int(heard["key"][-1]) if len(heard) else None
-        )
+        board = self.engine.snapshot(self.performance.source)[1]["board"][0]
+        key = int(heard["key"][-1]) if len(heard) else None
+        return Moment(self._action.pose(now), strings, board, key)
 
     def hear(self, until: float) -> Floats:
         """The sound from the clock's time up to this one."""

@@ -96,6 +96,9 @@ class Timeline:
     def shape(self) -> Floats:
         return self.replay.shape(self.time)
 
+    def board(self) -> Floats:
+        return self.replay.board(self.time)
+
     def pose(self, live: ActionPose) -> ActionPose:
         """The live keyboard, with this key and the pedal as they were at the time shown."""
         slow = self.action.pose(self.time)

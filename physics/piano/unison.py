@@ -69,7 +69,7 @@ def discretise(build: Build, key: int, rate: float, most_rows: int = ROWS) -> Un
     plane = Plane(
         turn=2 * np.sin(np.pi * np.minimum(sideways, ACCURATE_BAND) / rate),
         loss=air_loss + 4 * wire_loss * np.sin(np.pi * numbers / (2 * intervals)) ** 2,
-        stiffness=build.bridge_tilt ** 2 * springs,
+        stiffness=build.bridge_tilt**2 * springs,
     )
     return Unison(
         rate=rate,

@@ -32,7 +32,8 @@ class MorphStage:
         apart = max(one.width, aspect * one.height / 2)
         rest = np.zeros((1, components, len(ends[0])))
         for side in (-0.5, 0.5):
-            skin = Skin(self.studio, self._placed(ends[0]), triangles, rest, materials.SATIN)
+            skin = Skin(self.studio.window, self._placed(ends[0]), triangles, rest, materials.SATIN)
+            self.studio.renderer.AddActor(skin.actor)
             skin.actor.SetPosition(side * apart, 0, 0)
             self.skins.append(skin)
         return replace(one, width=0.0, height=2 * apart / aspect)

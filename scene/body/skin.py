@@ -7,13 +7,14 @@ import pyvista as pv
 import shapely
 from scipy import sparse
 from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkRenderingCore import vtkRenderWindow
 from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLPolyDataMapper
 
 from antinode.physics.arrays import Floats, Ints
 from antinode.scene import theme
 from antinode.scene.lighting import vec
 from antinode.scene.materials import Material
-from antinode.scene.studio import Studio
+from antinode.scene.studio import dress
 
 _STOPS = len(theme.DISPLACEMENT) - 1
 _PALETTE = ", ".join(vec(theme.rgb(colour)) for colour in theme.DISPLACEMENT)
@@ -58,7 +59,12 @@ class Skin:
     """Modes of one component lift it out of its plane; modes of two move it within the plane."""
 
     def __init__(
-        self, studio: Studio, points: Floats, triangles: Ints, shapes: Floats, material: Material
+        self,
+        window: vtkRenderWindow,
+        points: Floats,
+        triangles: Ints,
+        shapes: Floats,
+        material: Material,
     ) -> None:
         """`points` are (n, 2) in the scene, at z = 0; `shapes` are (modes, components, n)."""
         self.changes = 0
@@ -76,8 +82,10 @@ class Skin:
         mapper.MapDataArrayToVertexAttribute(
             "motion", "motion", vtkDataObject.FIELD_ASSOCIATION_POINTS, -1
         )
-        self.actor = studio.add(self.mesh, material)
+        self.actor = pv.Actor()
         self.actor.SetMapper(mapper)
+        self.actor.prop.color = material.colour
+        dress(self.actor, material)
         shaders = self.actor.GetShaderProperty()
         for tag, code in (
             ("//VTK::Color::Dec", "in vec4 motion; out vec4 motionVS;"),
@@ -88,7 +96,7 @@ class Skin:
         shaders.AddFragmentShaderReplacement("//VTK::Color::Dec", True, declared, False)
         shaders.AddFragmentShaderReplacement("//VTK::Color::Impl", True, _COLOUR, False)
         self._uniforms = shaders.GetFragmentCustomUniforms()
-        self._uniforms.SetUniformf("pen", max(studio.renderer.GetRenderWindow().GetDPI(), 72) / 110)
+        self._uniforms.SetUniformf("pen", max(window.GetDPI(), 72) / 110)
         self.show_mallet(None, 0)
 
     def reshape(self, points: Floats, shapes: Floats) -> None:

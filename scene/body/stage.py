@@ -69,7 +69,8 @@ class Stand:
         values = surface.values.reshape(*surface.values.shape[:2], -1).swapaxes(1, 2)
         shapes = values * np.float32(np.sqrt(exhibit.modes.outline.area))
         points = exhibit.placed(surface.points)
-        self.skin = Skin(studio, points, surface.triangles, shapes, exhibit.mount.material)
+        self.skin = Skin(studio.window, points, surface.triangles, shapes, exhibit.mount.material)
+        studio.renderer.AddActor(self.skin.actor)
         self.actors = [
             self.skin.actor,
             *(studio.add(*solid, culling="back") for solid in exhibit.mount.solids),

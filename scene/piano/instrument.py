@@ -35,6 +35,7 @@ _HIDDEN_BY_CASE = (
     *("key fittings", "hammer shanks", "damper wires"),
     *("wippen", "jack", "lever", "underlever", "tray"),
 )
+_OVER_THE_BOARD = ("plate", "pins", "bridges", "soundboard", "damper", "damper wires")
 _POLISHED = ("case", "lid", "stand", "pedals")
 
 
@@ -93,20 +94,25 @@ class Instrument:
         moving: list[Drawn] = [*solids, self.names, self.strings, self.ribbons]
         return [*still, self.floor, self.maker.actor], [each.actor for each in moving] + glass
 
-    def cover(self, lid: Cover, case: Cover) -> None:
+    def cover(self, lid: Cover, case: Cover, unstrung: bool) -> None:
+        """`unstrung` takes out the soundboard, for another to be drawn, and all that hides it."""
         for name, state in (("lid", lid), ("case", case), ("stand", case), ("beams", case)):
             self.solids[name].actor.SetVisibility(state != Cover.HIDDEN)
             self.solids[name].set_solidity(_SOLIDITY[state])
         closed = case == Cover.SOLID
-        self.solids["beams"].actor.SetVisibility(closed)
+        self.solids["beams"].actor.SetVisibility(closed and not unstrung)
         self.solids["pedals"].actor.SetVisibility(case != Cover.HIDDEN)
         self.maker.actor.SetVisibility(closed)
         self.floor.SetVisibility(case != Cover.HIDDEN)
+        self.strings.actor.SetVisibility(not unstrung)
         for name, solid in self.solids.items():
-            if name in _HIDDEN_BY_CASE or name in _FRAME:
-                solid.actor.SetVisibility(not closed)
-            if name not in ("plate", "pins", "bridges", "soundboard", "damper"):
-                solid.set_enclosed(closed)
+            inner = name in _HIDDEN_BY_CASE or name in _FRAME
+            if name in _OVER_THE_BOARD:
+                solid.actor.SetVisibility(not unstrung and not (inner and closed))
+            elif inner:
+                solid.actor.SetVisibility(unstrung or not closed)
+            if inner or name not in _OVER_THE_BOARD:
+                solid.set_enclosed(closed and not unstrung)
 
     def move(self, placements: Floats, slide: float) -> None:
         for name, solid in self.solids.items():

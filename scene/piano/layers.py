@@ -7,6 +7,7 @@ from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderer, vtkTextActor
 from antinode.scene import theme
 from antinode.scene.backdrop import Backdrop
 from antinode.scene.piano import cameras
+from antinode.scene.studio import follow_camera
 
 _INSET_WIDTH, _INSET_ASPECT, _INSET_MARGIN = 0.4, 1.75, 0.012  # widths are shares of the window's
 
@@ -41,6 +42,7 @@ class Layers:
         for layer in (self.still, self.moving, self.inset):
             layer.UseOITOff()  # wires and lettering blend in the order that they are added
             layer.GetCullers().RemoveAllItems()  # bounds do not follow the shaders' motion
+        self.moving.AddObserver("StartEvent", follow_camera)  # type: ignore[arg-type]
         self.captions = _caption(self.moving), _caption(self.inset)
         self._placed: Mapping[vtkRenderer, Sequence[vtkActor]] = {}
         self.window.AddObserver("StartEvent", self._place_inset)  # type: ignore[arg-type]

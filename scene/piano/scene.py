@@ -23,9 +23,11 @@ from antinode.models.piano.parts.bodies import placements, slide
 from antinode.models.piano.scale import concert_scale
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action.action import Action, ActionPose
+from antinode.physics.piano.board_modes import BOARD_MODES
 from antinode.physics.piano.scale import LOWEST_KEY, Scale
 from antinode.scene.camera import Pose, Ray
 from antinode.scene.piano import cameras, meshes
+from antinode.scene.piano.board import Board
 from antinode.scene.piano.cutaway import Cutaway, string_ends
 from antinode.scene.piano.instrument import Cover, Instrument
 from antinode.scene.piano.layers import Layers
@@ -42,13 +44,14 @@ VIEWS = {
     "keyboard": "Keyboard",
     "strings": "Hammers and strings",
     "top": "From above",
+    "soundboard": "Soundboard, with the plate and strings taken out",
     "cutaway": "Action cutaway",
     "string": "One string",
 }
 """Camera presets, with their titles. The last two show the chosen key alone."""
 _ALONE = ("cutaway", "string")
 _EXAGGERATIONS = {"cutaway": 1, "string": 20}
-_LIDLESS = ("strings", "top")  # views that the lid and the music desk would block
+_LIDLESS = ("strings", "top", "soundboard")  # views that the lid and the music desk would block
 
 
 def prepare(quality: Quality) -> None:
@@ -71,6 +74,8 @@ class PianoScene:
         self._heights: dict[int, Floats] = {}
         self._exaggeration, self._changed = 1.0, True
         self._cutaway: Cutaway | None = None
+        self.board: Board | None = None
+        self._flexure: Floats = np.zeros(BOARD_MODES)
         self.layers = Layers(plotter.renderer)
         for renderer in (self.layers.moving, self.layers.inset):
             renderer.AddObserver("StartEvent", self._fit)  # type: ignore[arg-type]
@@ -98,16 +103,25 @@ class PianoScene:
         The default suits the view: it is 1 in the cutaway, where felt is seen to meet string.
         """
         exaggeration = exaggeration or _EXAGGERATIONS.get(self.view_name, 40)
+        if self._unstrung:
+            displacements = {}
         heights = {key: np.asarray(shape) * exaggeration for key, shape in displacements.items()}
         same = heights.keys() == self._heights.keys() and exaggeration == self._exaggeration
         if not same or not all(np.array_equal(h, self._heights[k]) for k, h in heights.items()):
             self._heights, self._exaggeration = heights, exaggeration
             self._vibrate()
 
+    def show_board(self, displacements: Floats) -> None:
+        """Of each of the soundboard's solved modes."""
+        if self._unstrung and not np.array_equal(displacements, self._flexure):
+            self._flexure = displacements
+            self._vibrate()
+
     def show_moment(self, moment: "Moment") -> None:
         self.choose(moment.key or self.key)
         self.show(moment.pose)
         self.show_ribbons(moment.strings)
+        self.show_board(moment.board)
 
     def view(self, name: str) -> Pose:
         """Arrange the scene for one of `VIEWS`, and say where the camera belongs.
@@ -159,9 +173,9 @@ class PianoScene:
     def set_quality(self, quality: Quality) -> None:
         self.quality, built = Quality(quality), concert_scale()
         fine = quality != Quality.FAST
-        arrays = meshes.load("fine" if fine else "coarse", built)
-        self.instrument = Instrument(arrays, layout.stringing(built), fine)
-        self._cutaway = None
+        self._arrays = meshes.load("fine" if fine else "coarse", built)
+        self.instrument = Instrument(self._arrays, layout.stringing(built), fine)
+        self._cutaway = self.board = None
         self.layers.backdrop.thrifty = not fine
         self.layers.window.SetMultiSamples(self.quality.samples)
         self._arrange()
@@ -185,6 +199,10 @@ class PianoScene:
         return self.view_name in _ALONE
 
     @property
+    def _unstrung(self) -> bool:
+        return self.view_name == "soundboard"
+
+    @property
     def _inset_shown(self) -> bool:
         return self.inset and self.view_name != "cutaway"
 
@@ -198,10 +216,14 @@ class PianoScene:
             arrays, fine = meshes.load("cutaway", concert_scale()), self.quality != Quality.FAST
             self._cutaway = Cutaway(arrays, self.instrument.pictures, fine)
         lidless = self.view_name in _LIDLESS and self.lid == Cover.SOLID
-        self.instrument.cover(Cover.HIDDEN if lidless else self.lid, self.case)
+        self.instrument.cover(Cover.HIDDEN if lidless else self.lid, self.case, self._unstrung)
         self.instrument.names.actor.SetVisibility(self.note_names)
         cutaway = [drawn.actor for drawn in self._cutaway.drawn] if self._cutaway else []
         still, moving = ([], cutaway) if self._alone else self.instrument.actors()
+        if self._unstrung:
+            pictures, window = self.instrument.pictures, self.layers.window
+            self.board = self.board or Board(self._arrays, pictures, window)
+            moving, self._heights = self.board.actors + moving, {}
         layers, inset = self.layers, cutaway * self._inset_shown
         layers.place({layers.still: still, layers.moving: moving, layers.inset: inset})
         self.instrument.move(self._placements, slide(self._pose))
@@ -230,6 +252,9 @@ class PianoScene:
         words = [name] * self._alone
         if self.key in heights if self._alone else heights:
             words.append(f"String motion ×{self._exaggeration:g}")
+        if self.board and self._unstrung:
+            self.board.flex(self._flexure)
+            words += [f"Board motion ×{self.board.exaggeration:,}"] * bool(self._flexure.any())
         self.layers.say("    ".join(words), name)
 
     def _fit(self, renderer: vtkRenderer, _event: str) -> None:

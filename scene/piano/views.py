@@ -6,9 +6,11 @@ from antinode.models.piano.parameters import PianoParameters
 from antinode.models.piano.rendering import edition_of, start
 from antinode.models.piano.scale import concert_scale
 from antinode.physics.arrays import Floats
+from antinode.physics.engine.engine import Engine
 from antinode.physics.engine.source import TICK
 from antinode.physics.piano.action.action import Action
 from antinode.physics.piano.replay import Ribbon
+from antinode.physics.piano.source import PianoSource
 from antinode.physics.piano.state import STRIKE
 from antinode.scene.camera import Pose
 from antinode.scene.piano.scene import PianoScene
@@ -24,12 +26,17 @@ def _scene(plotter: pv.Plotter) -> PianoScene:
     return PianoScene(plotter, concert_scale(), Quality.BEST)
 
 
-def _struck(keys: tuple[int, ...], seconds: float) -> dict[int, Floats]:
-    """The strings this long after their hammers met them."""
+def _strike(keys: tuple[int, ...], frames: int) -> tuple[Engine, PianoSource]:
     engine, source = start(edition_of(PianoParameters(), _RATE, keys), recorded=True)
     for key in keys:
         engine.send(source, STRIKE, key, _SPEED)
-    engine.render(2 * TICK)
+    engine.render(frames)
+    return engine, source
+
+
+def _struck(keys: tuple[int, ...], seconds: float) -> dict[int, Floats]:
+    """The strings this long after their hammers met them."""
+    _, source = _strike(keys, 2 * TICK)
     return {key: Ribbon(source, key).advance(seconds) for key in keys}
 
 
@@ -59,6 +66,15 @@ def strings(plotter: pv.Plotter) -> Pose:
     scene.show(_played(_CHORD).pose(after))
     scene.show_ribbons(_struck(_CHORD, after), _EXAGGERATION)
     return scene.view("strings")
+
+
+def soundboard(plotter: pv.Plotter) -> Pose:
+    scene, after = _scene(plotter), 0.03  # s
+    pose = scene.view("soundboard")
+    engine, source = _strike(_CHORD, round(after * _RATE))
+    scene.show(_played(_CHORD).pose(after))
+    scene.show_board(engine.snapshot(source)[1]["board"][0])
+    return pose
 
 
 def cutaway(plotter: pv.Plotter) -> Pose:

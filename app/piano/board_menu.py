@@ -1,0 +1,31 @@
+"""Chooses what the soundboard is seen to do: answer the notes played, or swing in one mode."""
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox
+
+from antinode.models.piano.soundboard import soundboard
+from antinode.physics.arrays import Floats
+
+_SWINGS = 0.7  # a second, of a mode on show
+_AMPLITUDE = 2e-5  # m²: about what a forte note gives it
+
+
+class BoardMenu(QComboBox):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Soundboard motion", maxVisibleItems=20)
+        self.setToolTip("The board under the notes played, or its modes one by one")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.addItem("Notes played")
+        self._phase = 0.0
+
+    def list_modes(self) -> None:
+        for number, frequency in enumerate(soundboard().frequencies, 1):
+            self.addItem(f"Mode {number}: {frequency:.0f} Hz")
+
+    def motion(self, played: Floats, seconds: float) -> Floats:
+        """The displacement of each mode, after this much more wall time."""
+        if not self.currentIndex():
+            return played
+        self._phase += 2 * np.pi * _SWINGS * seconds
+        alone = np.arange(1, len(played) + 1) == self.currentIndex()
+        return alone * _AMPLITUDE * np.cos(self._phase)
