@@ -31,7 +31,7 @@ _WIRE_LOSS = along_keyboard({21: 0.5, 40: 0.8, 60: 1.0, 108: 0.7})  # in proport
 _DAMPER_LOSS = along_keyboard({21: 11.0, 60: 24.0, 88: 40.0})  # 1/s
 # How well the board carries each stretch of bridge. It is made for the strings that it bears, and
 # so evens out most of the step where a key gains a string.
-_CARRY = along_keyboard({21: 1.1, 28: 1.15, 29: 0.97, 40: 1.1, 41: 1.1, 72: 1.0, 108: 0.9})
+_CARRY = along_keyboard({21: 1.1, 28: 1.2, 29: 0.92, 40: 1.1, 41: 1.1, 72: 1.0, 108: 0.9})
 _RELAXATION = along_keyboard({21: 120.0, 60: 70.0, 108: 20.0}) * 1e-6  # s
 _TILT = 0.3
 _PLANE_DETUNING = 1.5  # cents

@@ -17,7 +17,7 @@ from antinode.physics.piano.bus import FRAME, PLACES
 from antinode.physics.piano.echoes import ECHOES, reverberate
 
 NEGLIGIBLE = 1e-18  # keeps every filter clear of subnormal numbers, which are slow
-_GAIN = 0.012  # of full scale, for a newton on the bridge
+_GAIN = 0.0095  # of full scale, for a newton on the bridge
 _SOUND_SPEED = 344.0  # m/s
 _BRIDGE_CUT = 7000.0  # Hz: above it the bridge's mass takes up the force
 _FRAME_CUT = 1500.0  # Hz: above it the heavy frame passes on less and less

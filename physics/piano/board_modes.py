@@ -24,8 +24,8 @@ DAMPING_RATIO = 0.022
 _HIGHEST = 9000.0  # Hz
 _TRAPPED = 1.5  # rib spacings, to each side, that a short wave reaches
 # Hz: the root mean square of the modes' part beside the direct one.
-_COMMON = {60: 0.5, 120: 0.2, 250: 0.11, 1000: 0.09}
-_DIFFERENCE = {60: 0.6, 150: 0.4, 1000: 0.4, 4000: 0.3}
+_COMMON = {60: 0.4, 120: 0.15, 250: 0.1, 1000: 0.09}
+_DIFFERENCE = {60: 0.4, 150: 0.22, 400: 0.3, 1000: 0.35, 4000: 0.3}
 _RESTORED = {2.5: 1.0, 6.0: 3.0}  # a trapped mode's frequency over the string's: its weight
 _SMOOTHING = 0.35  # in the logarithm of frequency
 

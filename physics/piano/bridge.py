@@ -2,9 +2,9 @@
 
 Each key has a port, at which the bridge moves with the velocity Y F + 2 √Y a: Y is its mobility,
 F the strings' force, and a the wave that arrives. The wave b = √Y F + a leaves, so the strings
-lose the power b² − a². Each wave travels for a few milliseconds, loses about half its power, and
-is scattered among the other ports. Nothing in that can add energy, whatever the delays; and as each
-is longer than a tick, the keys can take their ticks one after another.
+lose the power b² − a². Each wave travels for a few milliseconds, loses two thirds of its power,
+and is scattered among the other ports. Nothing in that can add energy, whatever the delays; and as
+each is longer than a tick, the keys can take their ticks one after another.
 
 The scattering is Hadamard's orthogonal matrix without its diagonal, which leaves a norm of 1.09
 at most: less than the loss makes up. What still comes back to a port makes its mobility vary with
@@ -23,7 +23,7 @@ from antinode.physics.piano.strings import BRIDGE, PUSH
 PATHS = 128  # the first 88 end at the keys, and the others stand for the rest of the board
 NOW = 160  # where this tick begins in a path's row, after the past
 _DELAYS = (1.6e-3, 3.2e-3)  # s: over a tick at 22.05 kHz, and under NOW steps at 44.1 kHz
-_DECAY = 150.0  # 1/s, of a wave on its way
+_DECAY = 260.0  # 1/s, of a wave on its way
 _NEGLIGIBLE = 1e-15  # keeps the paths clear of subnormal numbers
 
 BRIDGE_WAVES = record(
