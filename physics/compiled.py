@@ -59,9 +59,15 @@ def kernel(function: Function) -> Function:
     return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
-def realtime(function: Function) -> Function:
+def realtime(function: Function, inline: bool = False) -> Function:
     """Compile a function that only kernels call. The audio thread may: it must not allocate."""
-    return numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    bare = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", forceinline=inline, **bare)(function)
+
+
+def inlined(function: Function) -> Function:
+    """A `realtime` function of an inner loop, where a call would spill every vector register."""
+    return realtime(function, inline=True)
 
 
 def entry_point(signature: Any, function: Callable[..., Any]) -> Any:

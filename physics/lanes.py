@@ -10,11 +10,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import unpack_tuple
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
+_FUSE = ("contract",)
 
 
 class _LanesType(types.Type):
@@ -48,6 +50,45 @@ def load(typing_context: Any, table: Any, row: Any) -> Any:
         return builder.load(_row(context, builder, table, *arguments), align=4)
 
     return _LANES(table, types.intp), generate
+
+
+def loader(count: int) -> Any:
+    """A function like `load` that gives so many rows in a tuple, which stays in registers."""
+
+    def typed(typing_context: Any, table: Any, first: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            start = _row(context, builder, table, *arguments)
+            rows = [builder.load(builder.gep(start, [_INDEX(n)]), align=4) for n in range(count)]
+            return context.make_tuple(builder, signature.return_type, rows)
+
+        return types.UniTuple(_LANES, count)(table, types.intp), generate
+
+    return intrinsic(typed)
+
+
+@intrinsic
+def slid(typing_context: Any, window: Any, lanes: Any) -> Any:
+    """A tuple of Lanes without its first, and with one more at its end."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kept = [builder.extract_value(arguments[0], n) for n in range(1, len(window))]
+        return context.make_tuple(builder, window, [*kept, arguments[1]])
+
+    return window(window, _LANES), generate
+
+
+@intrinsic
+def differenced(typing_context: Any, start: Any, taps: Any, window: Any) -> Any:
+    """start + Σ taps[r] (window[R + r] − window[R − 1 − r]) for R taps, written out in full."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums, weights, rows = arguments[0], *(unpack_tuple(builder, a) for a in arguments[1:])
+        for r, weight in enumerate(weights):
+            difference = builder.fsub(rows[len(taps) + r], rows[len(taps) - 1 - r])
+            sums = builder.fadd(sums, builder.fmul(weight, difference, flags=_FUSE), flags=_FUSE)
+        return sums
+
+    return _LANES(_LANES, taps, window), generate
 
 
 @intrinsic
@@ -100,7 +141,7 @@ def _define(operation: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(typing_context: Any, left: Any, right: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return getattr(builder, instruction)(*arguments, flags=("contract",))
+            return getattr(builder, instruction)(*arguments, flags=_FUSE)
 
         return _LANES(_LANES, _LANES), generate
 

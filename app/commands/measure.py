@@ -28,6 +28,8 @@ CHECKS: dict[str, str] = {
 BENCHMARKS: dict[str, str] = {
     "piano": "antinode.models.piano.benchmarks:timings",
     "frames": "antinode.app.piano.frame_cost:timings",  # it takes the score
+    "start": "antinode.app.process_cost:start_up",
+    "memory": "antinode.app.process_cost:memory",
     "membranes": "antinode.models.body.solver_bench:membranes",
     "plates": "antinode.models.body.solver_bench:plates",
     "sand": "antinode.models.plate.measurements:timings",

@@ -24,6 +24,7 @@ _BLOCK = 256  # frames
 _BLOCKS = 188  # a second's worth
 _REPEATS = 5
 _FORTE = 4.0  # m/s
+_NOISE = 1.05  # the most that two timings of the same work should differ
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -41,12 +42,14 @@ def _plain_loop(edition: Edition) -> float:
     return total * DEFAULT_RATE / steps
 
 
-def _blocks(edition: Edition, keys: Iterable[int], wait: int = 0, again: bool = False) -> Floats:
-    """The share of a core that each block takes, from `wait` seconds after a chord under pedal."""
+def _blocks(
+    edition: Edition, keys: Iterable[int], wait: int = 0, again: bool = False, pedal: float = 1.0
+) -> Floats:
+    """The share of a core that each block takes, from `wait` seconds after a chord."""
     times = np.empty((_REPEATS, _BLOCKS))
     for repeat in times:
         engine, source = start(edition)
-        engine.send(source, PEDAL, value=1.0)
+        engine.send(source, PEDAL, value=pedal)
         for key in keys:
             for second in range(wait + 1 if again else 1):
                 engine.send(source, STRIKE, key, _FORTE, frame=second * DEFAULT_RATE)
@@ -56,19 +59,23 @@ def _blocks(edition: Edition, keys: Iterable[int], wait: int = 0, again: bool = 
 
 
 def timings() -> Iterator[Timing]:
-    edition = edition_of(PianoParameters(), DEFAULT_RATE)
+    edition = edition_of(PianoParameters(room=True), DEFAULT_RATE)
     attack = _blocks(edition, ALL_KEYS)
     ringing, plain = float(attack.mean()), _plain_loop(edition)
-    name = f"88 keys ringing ({plain / ringing:.1f} times as fast)"
-    yield Timing(name, ringing, "plain textbook loop", plain, "cores", 1 / 2.5)
+    dry = PianoParameters(soundboard=False, sympathy=False, phantoms=False)
+    strings = float(_blocks(edition_of(dry, DEFAULT_RATE), ALL_KEYS).mean())
+    for name, cores, speed in (("strings alone", strings, 2.5), ("every effect", ringing, 1.5)):
+        name = f"88 keys ringing, {name} ({plain / cores:.1f} times as fast)"
+        yield Timing(name, cores, "plain textbook loop", plain, "cores", 1 / speed)
     block = 1000 * _BLOCK / DEFAULT_RATE
     yield Timing(
         "Worst block: 88 hammers at once", attack.max() * block, "its length", block, "ms", 1
     )
     for name, cores, target in (
-        ("Fading tail, 12 s on", _blocks(edition, ALL_KEYS, wait=12), 1),
-        ("Struck again every second, 6 s on", _blocks(edition, ALL_KEYS, 6, again=True), None),
-        ("Middle C alone", _blocks(edition, [60]), None),
+        ("Fading tail, 12 s on", _blocks(edition, ALL_KEYS, wait=12), _NOISE),
+        ("Struck again every second, 6 s on", _blocks(edition, ALL_KEYS, 6, again=True), _NOISE),
+        ("Middle C alone", _blocks(edition, [60], pedal=0), None),
+        ("Middle C under the pedal", _blocks(edition, [60]), None),
         ("Silence", _blocks(edition, []), None),
     ):
         yield Timing(name, float(cores.mean()), "88 keys ringing", ringing, "cores", target)

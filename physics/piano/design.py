@@ -62,4 +62,4 @@ def _pack(voice: Record, unison: Unison) -> None:
     hammer["relaxation"] = unison.felt_relaxation
     hammer["mass"], hammer["step"] = unison.hammer_mass, 1 / unison.rate
     hammer["stiffness"], hammer["exponent"] = unison.felt_stiffness, unison.felt_exponent
-    hammer["string_give"] = unison.point_give * np.sum(voice["spread"].astype(float) ** 2)
+    hammer["string_give"] = unison.point_give * np.sum(spread.astype(np.float32).astype(float) ** 2)

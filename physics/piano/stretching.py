@@ -13,7 +13,7 @@ averaged over 8 to 32 cells along the string, which is enough for the first seve
 import numpy as np
 
 from antinode.physics.arrays import Floats, Record
-from antinode.physics.compiled import realtime
+from antinode.physics.compiled import inlined
 from antinode.physics.lanes import LANES, load, shuffler, splat, store, total
 from antinode.physics.piano.build import Build
 from antinode.physics.piano.scale import STEEL_MODULUS
@@ -53,13 +53,13 @@ def design_stretching(voice: Record, build: Build, index: int, rate: float) -> N
     stretching["settle"] = 1 / (1 + turn * friction)
 
 
-@realtime
+@inlined
 def _pairs(first: Floats, second: Floats) -> Floats:
     """The sums of neighbouring lanes: those of `first`, and then those of `second`."""
     return _evens(first, second) + _odds(first, second)
 
 
-@realtime
+@inlined
 def _cosine_series(voice: Record) -> Floats:
     """Σ slope² cos(kπx/L) over the unison, in lane k."""
     w, cells, quarter = voice.slope, voice.stretching.cells, voice.rows // 4
@@ -84,7 +84,7 @@ def _cosine_series(voice: Record) -> Floats:
     return even + odd
 
 
-@realtime
+@inlined
 def stretch(voice: Record) -> float:
     """Advance a step. Returns the newtons that the bridge passes on to the board."""
     s = voice.stretching

@@ -11,11 +11,9 @@ same scheme without the tuning.
 
 from collections.abc import Callable
 
-import numpy as np
-
 from antinode.physics.arrays import Floats, Record
 from antinode.physics.compiled import realtime
-from antinode.physics.lanes import LANES, load, shuffler, splat, store, total
+from antinode.physics.lanes import LANES, differenced, load, loader, shuffler, slid, splat, store, total
 from antinode.physics.piano.hammer import meet, press
 from antinode.physics.piano.stretching import stretch
 from antinode.physics.piano.voice import ARMED, EDGE, FLYING, INAUDIBLE_FORCE, PLANE_ROWS, RESTING
@@ -38,22 +36,29 @@ def _strike_point_height(voice: Record) -> float:
 
 
 @realtime
-def _apply_hammer(voice: Record) -> float:
-    hammer, v, spread = voice.hammer, voice.velocity, voice.spread
+def _hammer_flies(voice: Record) -> bool:
+    hammer = voice.hammer
     if hammer.phase == ARMED:
         hammer.wait -= 1
         if hammer.wait < 0:
             meet(hammer, _strike_point_height(voice))
-    if hammer.phase != FLYING:
-        return 0.0
+    return hammer.phase == FLYING
+
+
+@realtime
+def _apply_hammer(voice: Record) -> float:
+    """Correct a step that was taken without the felt, and return the felt's force."""
+    w, v, spread = voice.slope, voice.velocity, voice.spread
     travel = splat(0.0)
     for row in range(voice.rows):
         travel += load(spread, row) * load(v, EDGE + row)
-    force = press(hammer, total(travel))
+    force = press(voice.hammer, total(travel))
     if force:
         push = splat(force * voice.point_give)
         for row in range(voice.rows):
-            store(v, EDGE + row, load(v, EDGE + row) + push * load(spread, row))
+            here, after = push * load(spread, row), push * load(spread, row + 1)
+            store(v, EDGE + row, load(v, EDGE + row) + here)
+            store(w, EDGE + row, load(w, EDGE + row) + (after - here))
     return force
 
 
@@ -71,51 +76,48 @@ def _stepper(width: int, reach: int) -> Callable[[Record, Floats, int, int], Non
     # Across a fold a row continues in the next segment's lanes; past an end it takes `beyond`.
     from_previous = shuffler([*range(LANES, LANES + width), *range(LANES - width)])
     from_next = shuffler([*range(width, LANES), *range(2 * LANES - width, 2 * LANES)])
+    load_taps, load_window = loader(reach), loader(2 * reach)
 
     @realtime
     def step(voice: Record, forces: Floats, start: int, stop: int) -> None:
-        w, v, taps, end = voice.slope, voice.velocity, voice.taps, EDGE + voice.rows
+        w, v, end = voice.slope, voice.velocity, EDGE + voice.rows
         keep = splat(1 - voice.air_loss - voice.damping - 2 * voice.wire_loss)
         share, zero = splat(voice.wire_loss), splat(0.0)
-        damping, bridge_give = splat(voice.damping), np.float32(voice.bridge_give)
-        stretched = voice.struck and voice.stretching.cell_count
+        damping, bridge_give = splat(voice.damping), splat(voice.bridge_give)
+        stretched, taps = voice.struck and voice.stretching.cell_count, load_taps(voice.taps, 0)
         for n in range(start, stop):
+            flying = voice.hammer.phase != RESTING and _hammer_flies(voice)
             forces[STRETCH, n] = stretch(voice) if stretched else 0.0
             pull = load(voice.plane.force, 0)
             for row in range(1, PLANE_ROWS):
                 pull += load(voice.plane.force, row)
-            for r in range(reach):  # a hinged end mirrors the slopes
+            for r in range(reach - 1, -1, -1):  # a hinged end mirrors the slopes
                 first, last = load(w, EDGE + r), load(w, end - 1 - r)
                 store(w, EDGE - 1 - r, from_previous(last, first))
                 store(w, end + r, from_next(first, last))
                 pull += load(voice.bridge_taps, r) * last
             force = forces[BRIDGE, n] = total(pull)
-            travel = splat(bridge_give * force + forces[PUSH, n])
+            travel = bridge_give * splat(force) + splat(forces[PUSH, n])
             _swing_sideways(voice.plane, damping, travel)
 
             here = load(v, EDGE)
             before = from_previous(load(v, end - 1), zero - load(v, EDGE + 1))
             store(v, end, from_next(here, zero))
-            for i in range(EDGE, end, 2):  # two rows at a time share their loads
-                after, later = load(v, i + 1), load(v, i + 2)
-                new = keep * here + share * (before + after)
-                next_new = keep * after + share * (here + later)
-                for r in range(reach):
-                    tap = load(taps, r)
-                    new += tap * (load(w, i + r) - load(w, i - 1 - r))
-                    next_new += tap * (load(w, i + 1 + r) - load(w, i - r))
-                store(v, i, new)
-                store(v, i + 1, next_new)
-                before, here = after, later
-
-            forces[FELT, n] = 0.0 if voice.hammer.phase == RESTING else _apply_hammer(voice)
-
-            here = load(v, EDGE)
-            store(v, end, from_next(here, travel * load(voice.present, 0)))
+            # One pass does both updates: the old slopes that it still needs are in the window.
+            window, behind = load_window(w, EDGE - reach), zero
             for i in range(EDGE, end):
                 after = load(v, i + 1)
-                store(w, i, load(w, i) + (after - here))
-                here = after
+                new = differenced(keep * here + share * (before + after), taps, window)
+                store(v, i, new)
+                store(w, i - 1, window[reach - 1] + (new - behind))
+                window = slid(window, load(w, i + reach))
+                before, here, behind = here, after, new
+            beyond = from_next(load(v, EDGE), travel * load(voice.present, 0))
+            store(w, end - 1, window[reach - 1] + (beyond - behind))
+            forces[FELT, n] = 0.0
+            if flying:
+                store(voice.spread, voice.rows, from_next(load(voice.spread, 0), zero))
+                forces[FELT, n] = _apply_hammer(voice)
 
     return step
 

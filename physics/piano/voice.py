@@ -70,7 +70,7 @@ STRETCHING = record(  # a lane for each longitudinal mode, after one for the mea
 VOICE = record(
     ("slope", np.float32, _PADDED),
     ("velocity", np.float32, _PADDED),
-    ("spread", np.float32, (ROWS, LANES)),  # the hammer's band-limited delta
+    ("spread", np.float32, (ROWS + 1, LANES)),  # the hammer's band-limited delta, and a ghost row
     ("taps", np.float32, (LONG_REACH, LANES)),
     ("bridge_taps", np.float32, (LONG_REACH, LANES)),  # N/m; zero but in the last segments
     ("present", np.float32, (1, LANES)),  # 1 in the lanes that hold a string
