@@ -1,5 +1,6 @@
 """The `antinode` command."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -40,6 +41,7 @@ for _name, _target in COMMANDS.items():
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    gc.set_threshold(100_000)  # at the usual one, a seventh of start-up goes on collecting
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         return app(words or ["piano"], exit_on_error=False, print_error=False) or 0

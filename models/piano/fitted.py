@@ -2,10 +2,10 @@
 
 KNOTS = (21, 42, 60, 84, 108)  # MIDI keys
 FITTED = {
-    "compression": (0.884e-3, 0.801e-3, 0.444e-3, 0.292e-3, 0.054e-3),  # m, of felt under 30 N
-    "bridge_decay": (0.24, 1.16, 2.14, 4.57, 12.2),  # 1/s, of a unison that moves as one
-    "air_loss": (0.0346, 0.103, 0.162, 0.301, 2.78),  # 1/s
-    "detuning": (0.377, 0.299, 0.753, 0.586, 0.991),  # cents
+    "compression": (0.000909, 0.000836, 0.000453, 0.000314, 6.57e-05),  # m, of felt under 30 N
+    "bridge_decay": (0.28, 1.23, 2.06, 4.62, 12.1),  # 1/s, of a unison that moves as one
+    "air_loss": (0.0372, 0.105, 0.185, 0.339, 3.11),  # 1/s
+    "detuning": (0.655, 0.213, 1.01, 0.584, 0.997),  # cents
 }
 
 

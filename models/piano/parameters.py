@@ -90,7 +90,7 @@ class PianoParameters(Parameters):
         Number("Even loss", "σ0, which drains every partial alike." + _AT_C4, 0, 5, "1/s"),
     )
     wire_loss: float = declare(
-        6e-4,
+        4e-4,
         Number(
             "High-partial loss",
             "σ1, which drains a partial as the square of its number." + _AT_C4,

@@ -26,8 +26,8 @@ _EXPONENT = along_keyboard({21: 2.4, 60: 2.5, 84: 2.7, 108: 2.5})
 # The felt is described by how far it is compressed under a typical force, so that the exponent
 # can change without the hardness changing too.
 _TYPICAL_FORCE = 30.0  # N
-_FELT_WIDTH = along_keyboard({21: 7.0, 60: 3.5, 108: 1.0}) * 1e-3  # m
-_WIRE_LOSS = along_keyboard({21: 0.5, 40: 0.8, 60: 1.0, 108: 0.7})  # in proportion
+_FELT_WIDTH = along_keyboard({21: 11.0, 42: 9.0, 60: 4.0, 108: 1.0}) * 1e-3  # m
+_WIRE_LOSS = along_keyboard({21: 0.35, 40: 0.45, 41: 0.9, 60: 1.0, 108: 0.9})  # in proportion
 _DAMPER_LOSS = along_keyboard({21: 11.0, 60: 24.0, 88: 40.0})  # 1/s
 # How well the board carries each stretch of bridge. It is made for the strings that it bears, and
 # so evens out most of the step where a key gains a string.

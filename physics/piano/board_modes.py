@@ -53,9 +53,9 @@ def _trapped(lowest: float, area: float, between_ribs: Floats, pitches: Floats) 
     """Modes that stay between the ribs: each bay has its own, which only nearby strings drive."""
     each, count = ROWS_IN_A_BAY * LANES, BAYS * ROWS_IN_A_BAY * LANES
     bay, rank = np.divmod(np.arange(count), each)
-    # A bay is a waveguide, whose modes thin out as the square root of frequency.
+    # Together they keep the even spacing in hertz that a plate's modes have.
     share = (rank + (bay * (np.sqrt(5) - 1) / 2 + 0.3 * _scattered(count, 2)) % 1) / each
-    frequencies = (np.sqrt(lowest) + share * (np.sqrt(_HIGHEST) - np.sqrt(lowest))) ** 2
+    frequencies = lowest + share * (_HIGHEST - lowest)
     middles = np.linspace(between_ribs.min(), between_ribs.max(), BAYS)
     offsets = between_ribs - middles[bay, np.newaxis]
     envelope = np.cos(np.pi / 2 * offsets / _TRAPPED) * (abs(offsets) < _TRAPPED)

@@ -59,7 +59,7 @@ def wide_polynomial(wire: Wire, intervals: int, rate: float, degree: int) -> tup
 
     A linear programme: least worst error, with the first partial exact and every mode stable.
     """
-    from scipy.optimize import linprog
+    from scipy.optimize import milp
 
     powers = _powers(intervals, degree)
     true = wire.partials(np.arange(1.0, intervals))
@@ -72,13 +72,16 @@ def wide_polynomial(wire: Wire, intervals: int, rate: float, degree: int) -> tup
     floor = np.minimum(target, np.sin(np.pi * ACCURATE_BAND / rate) ** 2) / 2
     weighted = powers * cents[:, np.newaxis]
     error, free = np.ones((len(true), 1)), np.zeros((len(true), 1))
-    solution = linprog(
-        c=[0] * degree + [1],
-        A_ub=np.block([[weighted, -error], [-weighted, -error], [powers, free], [-powers, free]]),
-        b_ub=np.concatenate([target * cents, -target * cents, np.full(len(true), CEILING), -floor]),
-        A_eq=[[*(powers[0] / target[0]), 0]],
-        b_eq=[1],
-        bounds=(None, None),
+    solution = milp(  # with no integers it is `linprog`, in half the time
+        [0] * degree + [1],
+        constraints=[
+            (np.hstack([weighted, -error]), -np.inf, target * cents),
+            (np.hstack([weighted, error]), target * cents, np.inf),
+            (np.hstack([powers, free]), floor, CEILING),
+            ([[*(powers[0] / target[0]), 0]], 1, 1),
+        ],
+        bounds=(-np.inf, np.inf),
+        options={"presolve": False},
     )
     if not solution.success:
         raise ArithmeticError(f"No stable stencil for {wire} on {intervals} intervals")

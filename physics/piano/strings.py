@@ -13,7 +13,17 @@ from collections.abc import Callable
 
 from antinode.physics.arrays import Floats, Record
 from antinode.physics.compiled import realtime
-from antinode.physics.lanes import LANES, differenced, load, loader, shuffler, slid, splat, store, total
+from antinode.physics.lanes import (
+    LANES,
+    differenced,
+    load,
+    loader,
+    shuffler,
+    slid,
+    splat,
+    store,
+    total,
+)
 from antinode.physics.piano.hammer import meet, press
 from antinode.physics.piano.stretching import stretch
 from antinode.physics.piano.voice import ARMED, EDGE, FLYING, INAUDIBLE_FORCE, PLANE_ROWS, RESTING

@@ -17,11 +17,10 @@ from antinode.physics.piano.interpolator import TAPS, interpolate
 from antinode.physics.piano.keyboard import damping, edition_in_use, move_levers, obey
 from antinode.physics.piano.knock import land_key
 from antinode.physics.piano.recorder import probe_board, record_and_obey, ring_probed
-from antinode.physics.piano.scale import KEYS
 from antinode.physics.piano.state import RECORDER, STATE, VOICES
 from antinode.physics.piano.strings import BRIDGE, FELT, KEY_BED, PUSH, STRETCH, ring
 from antinode.physics.piano.voice import RESTING
-from antinode.physics.piano.waking import shed, wake_listeners, watch
+from antinode.physics.piano.waking import shed, undamped, wake_listeners, watch
 
 _RINGS = 1.0  # s in which board, case and room die away
 _SWITCHING = 0.05  # s in which the board's resonance or the room comes and goes
@@ -33,7 +32,7 @@ def _ring_voice(state: Record, index: int) -> None:
     console, voice, forces = state.piano.console, state.piano.voices[index], state.forces
     steps = voice_steps(console.bus, voice)
     voice.damping = damping(console, voice, index)
-    coupled = index < KEYS and voice.root_mobility > 0
+    coupled = voice.root_mobility > 0 and undamped(console, index)
     if coupled:
         receive(console.bridge, voice, index, forces, steps)
     else:

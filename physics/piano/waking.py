@@ -18,11 +18,19 @@ _BRUSHING = 0.5  # the damper's pressure under which a string can still answer
 
 
 @realtime
+def undamped(console: Record, index: int) -> bool:
+    """Only such strings hear the others. Damped ones would be kept awake, to no audible end."""
+    if index >= KEYS or console.choked[index]:
+        return False
+    return index + LOWEST_KEY > HIGHEST_DAMPED_KEY or damper_pressure(console, index) < _BRUSHING
+
+
+@realtime
 def _listening(console: Record, index: int) -> bool:
     """Whether a key's strings are free to answer, and have something to answer."""
     if console.most_voices or not console.struck_voices or not edition_in_use(console).sympathy:
         return False
-    return index + LOWEST_KEY > HIGHEST_DAMPED_KEY or damper_pressure(console, index) < _BRUSHING
+    return undamped(console, index)
 
 
 @realtime
@@ -30,6 +38,7 @@ def wake_listeners(piano: Record) -> None:
     console = piano.console
     for index in range(KEYS):
         asleep = not console.awake[index]
+        console.choked[index] &= not asleep
         if asleep and _listening(console, index) and edition_in_use(console).voices[index].rows:
             wake(piano, index)
 
@@ -67,7 +76,7 @@ def watch(console: Record, voice: Record, index: int) -> None:
         if voice.loudest < voice.audible:
             voice.struck = False
             current = voice.edition == console.edition_number
-            asleep |= console.choked[index] or not (current and _listening(console, index))
+            asleep |= not (current and _listening(console, index))
         voice.earlier_loudest, voice.loudest = voice.loudest, 0.0
     if asleep:
         console.awake[index], now = False, 0.0
