@@ -1,5 +1,8 @@
 """Takes the playing keys from Qt before any widget sees them."""
 
+import ctypes
+from typing import Any
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
@@ -10,6 +13,14 @@ _MODIFIER = Qt.KeyboardModifier
 _COMMANDING = _MODIFIER.ControlModifier | _MODIFIER.AltModifier | _MODIFIER.MetaModifier
 
 
+def _repeat_without_releases() -> None:
+    """X11 repeats a key as a release and a press, which Qt fails to pair on a busy computer."""
+    application: Any = QApplication.instance()
+    if QApplication.platformName() == "xcb":
+        display = ctypes.c_void_p(application.nativeInterface().display())
+        ctypes.CDLL("libX11.so.6").XkbSetDetectableAutoRepeat(display, True, None)
+
+
 class KeyFilter(QObject):
     """Install on the application. A text field, menu or dialog in use keeps its letters."""
 
@@ -17,6 +28,7 @@ class KeyFilter(QObject):
         super().__init__(window)
         self._keys = keys
         self._window = window
+        _repeat_without_releases()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent):

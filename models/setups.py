@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Setup:
         kind = int | float if isinstance(default, float) else type(default)
         if not isinstance(value, kind) or (choices and value not in choices):
             raise InputError(f"The option {name} cannot be {value}. Correct or remove it.")
-        return value
+        return cast(Option, value)
 
     def checked_camera(self) -> dict[str, Any]:
         """The fields of a camera's pose."""

@@ -55,8 +55,9 @@ class Film:
             self._container.mux(self._audio.encode(block))
 
     def finish(self) -> None:
-        for stream in filter(None, (self._video, self._audio)):
-            self._container.mux(stream.encode())
+        self._container.mux(self._video.encode())
+        if self._audio:
+            self._container.mux(self._audio.encode())
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from vtkmodules.vtkRenderingOpenGL2 import vtkOpenGLFramebufferObject
 
 _COLOUR_AND_DEPTH, _NEAREST, _SCISSOR_TEST = 0x4100, 0x2600, 0x0C11  # OpenGL's names
 _UNSIGNED_CHAR = 3  # VTK's
+_AFTER_AIMING = -1.0  # a priority below that of whoever places the camera
 
 
 class Backdrop:
@@ -30,7 +31,7 @@ class Backdrop:
         self._seen: object = None  # the view of the last frame
         self._kept: object = None  # the view of the kept picture
         self._resting = self._halved = False
-        self._window.AddObserver("StartEvent", self._decide, -1.0)  # after the camera is aimed
+        self._window.AddObserver("StartEvent", self._decide, _AFTER_AIMING)  # type: ignore[arg-type]
         self.moving.AddObserver("StartEvent", self._exchange)  # type: ignore[arg-type]
 
     def invalidate(self) -> None:

@@ -129,7 +129,7 @@ class Studio:
         self.window = self.renderer.GetRenderWindow()
         self.floor: vtkActor | None = None
         self.renderer.SetBackground(*theme.rgb(theme.BACKGROUND))
-        self.renderer.AddObserver("StartEvent", follow_camera)  # type: ignore[arg-type]
+        self.renderer.AddObserver("StartEvent", follow_camera)
         self.set_quality(quality or pick_quality(plotter))
 
     def set_quality(self, quality: Quality) -> None:
@@ -185,7 +185,7 @@ def dress(actor: vtkActor, material: Material) -> None:
     shaders = actor.GetShaderProperty()
     uniforms = shaders.GetFragmentCustomUniforms()
     uniforms.SetUniform3f("finish", (material.roughness, material.metallic, material.reflectance))
-    uniforms.SetUniformMatrix4x4("viewToWorld", np.eye(4).ravel())
+    uniforms.SetUniformMatrix4x4("viewToWorld", np.eye(4).ravel().tolist())
     if material.grain:
         surface.SetTexture("grain", textures.texture(textures.grain(material.grain), tiled=True))
         uniforms.SetUniformf("grainSide", textures.GRAINS[material.grain][1])
@@ -202,8 +202,9 @@ def dress(actor: vtkActor, material: Material) -> None:
 def follow_camera(renderer: vtkRenderer, _event: str) -> None:
     """Tell each dressed actor how the world lies, so that the lights stay put as one orbits."""
     view = pv.array_from_vtkmatrix(renderer.GetActiveCamera().GetViewTransformMatrix())
-    to_world = np.linalg.inv(view).T.ravel().tolist()
-    for actor in renderer.GetActors():
+    to_world = np.linalg.inv(np.asarray(view, float)).T.ravel().tolist()
+    actors: Any = renderer.GetActors()
+    for actor in actors:
         uniforms = actor.GetShaderProperty().GetFragmentCustomUniforms()
         if uniforms.GetUniformMatrix4x4("viewToWorld", [0.0] * 16):
             uniforms.SetUniformMatrix4x4("viewToWorld", to_world)

@@ -41,7 +41,7 @@ class Benches(QStackedWidget):
         self.pages: dict[str, Bench] = {}
         self.page: Bench | None = None
         self._room = room
-        self._editing, *self._playing = (splitter.widget(n) for n in range(splitter.count()))
+        self._editing, *self._playing = filter(None, map(splitter.widget, range(splitter.count())))
         splitter.addWidget(self)
         splitter.setStretchFactor(splitter.indexOf(self), 100)
         self._worker: Worker | None = None

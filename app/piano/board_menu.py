@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
+from antinode.app.widgets.controls import described
 from antinode.models.piano.soundboard import soundboard
 from antinode.physics.arrays import Floats
 
@@ -12,8 +13,8 @@ _AMPLITUDE = 2e-5  # m²: about what a forte note gives it
 
 class BoardMenu(QComboBox):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Soundboard motion", maxVisibleItems=20)
-        self.setToolTip("The board under the notes played, or its modes one by one")
+        super().__init__(maxVisibleItems=20)
+        described(self, "Soundboard", "The board under the notes played, or its modes one by one")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.addItem("Notes played")
         self._phase = 0.0

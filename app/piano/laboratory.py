@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QTabWidget, QVBoxLayout, QWidget
 from antinode.app.background import Background
 from antinode.app.piano.checks_panel import ChecksPanel
 from antinode.app.piano.plots import NotePlots
-from antinode.app.widgets.controls import button, column, label, row, scrolling, toggle
+from antinode.app.widgets.controls import button, column, described, label, row, scrolling, toggle
 from antinode.app.widgets.parameter_panel import ParameterPanel
 from antinode.models.notes import key_name
 from antinode.models.piano.parameters import GROUPS, PRESETS, PianoParameters
@@ -29,7 +29,9 @@ class Laboratory(QWidget):
         self.study: Study | None = None
         self._student, self._rested = Background(), _REST
         self._asked: object = None
-        self.presets = QComboBox(placeholderText="Your own", accessibleName="Preset")
+        self.presets = described(
+            QComboBox(placeholderText="Your own"), "Preset", "Sets every control"
+        )
         for preset in PRESETS.values():
             self.presets.addItem(preset.title)
         self.presets.setMaxVisibleItems(len(PRESETS))

@@ -3,7 +3,15 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
-from antinode.app.widgets.controls import button, clock_time, label, line, retitle, slider
+from antinode.app.widgets.controls import (
+    button,
+    clock_time,
+    described,
+    label,
+    line,
+    retitle,
+    slider,
+)
 from antinode.models.piano.player import Player
 
 SPEEDS = (0.25, 0.5, 0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 2.0)
@@ -27,7 +35,7 @@ class ScoreBar(QWidget):
         self.position.setPageStep(10 * _TENTHS)
         self.position.sliderReleased.connect(lambda: self._moved(self.position.value()))
         self.time = label(tone="muted")
-        self.speed = QComboBox(toolTip="Tempo; the pitch stays", accessibleName="Tempo")
+        self.speed = described(QComboBox(), "Tempo", "Tempo; the pitch stays")
         self.speed.addItems([f"{speed:.0%}" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(1))
         self.speed.currentIndexChanged.connect(lambda at: self.player.set_speed(SPEEDS[at]))

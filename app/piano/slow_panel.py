@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 from antinode.app.background import Background
 from antinode.app.piano.string_strip import StringStrip
 from antinode.app.piano.timeline_bar import TimelineBar
-from antinode.app.widgets.controls import button, line, row, toggle
+from antinode.app.widgets.controls import button, described, line, row, toggle
 from antinode.models.notes import key_name
 from antinode.models.piano.player import Player
 from antinode.models.piano.slow_motion import SlowMotion
@@ -15,7 +15,9 @@ SLOWINGS = (None, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
 
 
 def speed_name(slowing: float | None) -> str:
-    return {None: "Automatic", 1: "Real time"}.get(slowing) or f"1/{slowing:.0f}"
+    if slowing is None:
+        return "Automatic"
+    return "Real time" if slowing == 1 else f"1/{slowing:.0f}"
 
 
 class SlowPanel(QWidget):
@@ -33,7 +35,7 @@ class SlowPanel(QWidget):
         for step in (self.back, self.forward):
             step.setAutoRepeat(True)
         tip = "Automatic lingers on the contact, and hurries over the rest"
-        self.speed = QComboBox(toolTip=tip, accessibleName="Slow-motion speed")
+        self.speed = described(QComboBox(), "Slow-motion speed", tip)
         self.speed.addItems([speed_name(slowing) for slowing in SLOWINGS])
         self.speed.setMaxVisibleItems(len(SLOWINGS))
         self.speed.currentIndexChanged.connect(self._set_speed)

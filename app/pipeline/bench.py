@@ -105,9 +105,12 @@ class PipelineBench(Bench):
     def advance(self, seconds: float) -> None:
         super().advance(seconds)
         motion, count = self.demonstration.motion(), len(self.lesson.frequencies)
-        alone = motion is not None and self.demonstration.alone
-        self.modes.picture.show_state(motion if alone else np.eye(count)[self.demonstration.mode])
-        self.strike.picture.show_state(np.zeros(count) if alone or motion is None else motion)
+        alone: Floats = np.eye(count)[self.demonstration.mode]
+        struck: Floats = np.zeros(count)
+        if motion is not None:
+            alone, struck = (motion, struck) if self.demonstration.alone else (alone, motion)
+        self.modes.picture.show_state(alone)
+        self.strike.picture.show_state(struck)
 
     def play(self, key: int) -> bool:
         self.demonstration.play(key)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QVBoxLayout, QW
 
 from antinode.app.plate.polar_plot import PolarPlot
 from antinode.app.plate.response_plot import ResponsePlot
-from antinode.app.widgets.controls import button, label, row, toggle
+from antinode.app.widgets.controls import button, described, label, row, toggle
 from antinode.models.plate.driver import Driver
 from antinode.models.plate.experiment import Experiment
 from antinode.models.plate.typed import typed_frequency
@@ -30,16 +30,20 @@ class DrivePanel(QWidget):
         self.sweep = toggle("Sweep", tip, lambda on: self._act(lambda d: d.sweep(on)))
         self.sprinkle = button("Sprinkle", "Sprinkle fresh sand", self._sprinkle)
         self.wipe = button("Wipe", "Take the sand away", self._wipe)
-        self.lower = button("◂", "The resonance below", lambda: self._step(upwards=False))
-        self.higher = button("▸", "The resonance above", lambda: self._step(upwards=True))
+        self.below = button("◂", "The resonance below", lambda: self._step(upwards=False))
+        self.above = button("▸", "The resonance above", lambda: self._step(upwards=True))
         self.frequency = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.frequency.setAccessibleName("Driving frequency")
         self.frequency.setToolTip("Type hertz, or a note such as A4, and press Enter")
         self.frequency.returnPressed.connect(self._use_typed)
         tip = "<p>Click the body where the driver should push. Its nut can also be dragged.</p>"
         self.placing = toggle("Move driver", tip, lambda _: None)
-        self.motion = QCheckBox("Motion", toolTip="Show the driven motion, as a stroboscope would")
-        self.balloon = QCheckBox("Balloon", toolTip="Show where the sound goes, and the listener")
+        self.motion = described(
+            QCheckBox("Motion"), "Motion", "Show the driven motion, as a stroboscope would"
+        )
+        self.balloon = described(
+            QCheckBox("Balloon"), "Balloon", "Show where the sound goes, and the listener"
+        )
         self.sand = label(tone="muted")
         self.response, self.polar = ResponsePlot(), PolarPlot()
         self.response.chosen.connect(self.drive_at)
@@ -51,7 +55,7 @@ class DrivePanel(QWidget):
         layout.setContentsMargins(4, 6, 8, 0)
         layout.setSpacing(5)
         layout.addWidget(row(*buttons, spacing=4))
-        tuning = (self.lower, self.frequency, label("Hz"), self.higher, self.placing)
+        tuning = (self.below, self.frequency, label("Hz"), self.above, self.placing)
         layout.addWidget(row(*tuning, spacing=4))
         layout.addWidget(strength)
         layout.addWidget(row(self.motion, self.balloon, None, self.sand))

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from antinode.app.widgets.controls import label
+from antinode.app.widgets.controls import described, label
 from antinode.models.body.playing import Playing
 from antinode.models.parameters import Number
 from antinode.models.plate.typed import typed_number
@@ -36,7 +37,7 @@ class ExactPanel(QWidget):
             assert isinstance(number, Number)
             unit, size = _TYPED_UNITS.get(number.unit, (number.unit, 1.0))
             self._numbers[name] = number, unit, size
-            field = self.fields[name] = QLineEdit(toolTip=number.help, accessibleName=number.label)
+            field = self.fields[name] = described(QLineEdit(), number.label, number.help)
             field.editingFinished.connect(partial(self._use, name))
             field.returnPressed.connect(field.clearFocus)  # letters play notes again
             for place, part in enumerate((label(number.label), field, label(unit, "muted"))):
@@ -55,7 +56,8 @@ class ExactPanel(QWidget):
         if not self.fields[name].isModified():
             return
         try:
-            self.changed.emit(replace(self._parameters, **{name: self._typed(name)}))
+            typed: dict[str, Any] = {name: self._typed(name)}
+            self.changed.emit(replace(self._parameters, **typed))
         except InputError as error:
             self.message.emit(str(error))
             self.show_parameters(self._parameters)

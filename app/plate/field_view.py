@@ -1,7 +1,7 @@
 """Keeps the polar plot and the balloon on the mode or the driving frequency, and moves the ears."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -68,7 +68,7 @@ class FieldView:
 
     def move_listener(self, angles: dict[str, float]) -> None:
         """To these of its angles, in whole degrees. Strikes are heard from there too."""
-        changes = {name: round(angle) for name, angle in angles.items()}
+        changes: dict[str, Any] = {name: round(angle) for name, angle in angles.items()}
         if "listener_elevation" in changes:
             changes["listener_elevation"] = max(changes["listener_elevation"], _LOWEST)
         self._room.set_parameters(replace(self._room.ensemble.parameters, listener=True, **changes))

@@ -11,7 +11,16 @@ from antinode.app.body.bench import Bench
 from antinode.app.tuning.closing_in import CentsPlot, PartialTable
 from antinode.app.tuning.sheet import Sheet
 from antinode.app.tuning.wish_form import FOR_BARS, WishForm
-from antinode.app.widgets.controls import button, column, complain, label, row, scrolling, set_tone
+from antinode.app.widgets.controls import (
+    button,
+    column,
+    complain,
+    described,
+    label,
+    row,
+    scrolling,
+    set_tone,
+)
 from antinode.models.body.worker import Worker
 from antinode.models.tuning.blueprint import Blueprint, Step, steps, survey
 from antinode.models.tuning.export import export
@@ -55,7 +64,7 @@ class TunerBench(Bench):
         self.save = button("Export…", "SVG, DXF, WKT or STL, at true size", self._ask_where)
         tip = "Take a free bar 400 mm long that moves in its plane, ready to be undercut"
         self.bar = button("Start from a bar", tip, self._take_bar)
-        self.unit = QComboBox(toolTip="The unit of the dimensions", accessibleName="Unit")
+        self.unit = described(QComboBox(), "Unit", "The unit of the dimensions")
         self.unit.addItems(list(UNITS))
         self.verdict = label(_READY, "muted", wrap=True)
         self.form.chord.currentTextChanged.connect(lambda _: self._redraw())

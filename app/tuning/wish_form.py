@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from antinode.app.body.gallery import hertz
+from antinode.app.widgets.controls import described
 from antinode.app.widgets.parameter_panel import ParameterPanel
 from antinode.models.body.solving import FIRST_MODES
 from antinode.models.notes import key_name, pitch
@@ -25,7 +26,7 @@ _MIDDLE_C = 60
 
 
 def _menu(name: str, tip: str) -> QComboBox:
-    menu = QComboBox(toolTip=f"<p>{tip}</p>", accessibleName=name, maxVisibleItems=17)
+    menu = described(QComboBox(maxVisibleItems=17), name, tip)
     menu.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return menu
 
@@ -45,8 +46,8 @@ class WishForm(QWidget):
         self.chord = _menu("Partials", "Marimba and xylophone suit an in-plane bar.")
         self.chord.addItems(list(CHORDS))
         self.chord.setPlaceholderText("Your own")
-        self.ratios = QLineEdit("1", accessibleName="Ratios")
-        self.ratios.setToolTip("Up to six rising numbers. On a bar they count bending modes only.")
+        tip = "Up to six rising numbers. On a bar they count bending modes only."
+        self.ratios = described(QLineEdit("1"), "Ratios", tip)
         self.freedom = ParameterPanel(Freedom(), ("change", "least_width"))
         self.chord.textActivated.connect(lambda name: self.ratios.setText(CHORDS[name]))
         self.ratios.textChanged.connect(self._name_the_chord)

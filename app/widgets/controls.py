@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent, QShortcut
@@ -22,6 +23,15 @@ from PySide6.QtWidgets import (
 
 from antinode.app.shortcuts import SHORTCUTS
 from antinode.physics.errors import AntinodeError
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def described(widget: Widget, name: str, tip: str) -> Widget:
+    """With a name for screen readers, and a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(f"<p>{tip}</p>")  # rich text wraps
+    return widget
 
 
 def label(text: str = "", tone: str = "", wrap: bool = False) -> QLabel:
@@ -98,7 +108,9 @@ def clock_time(seconds: float) -> str:
 
 
 def slider(low: int, high: int, value: int, tip: str, moved: Callable[[int], object]) -> QSlider:
-    widget = QSlider(Qt.Orientation.Horizontal, minimum=low, maximum=high, value=value)
+    widget = QSlider(Qt.Orientation.Horizontal)
+    widget.setRange(low, high)
+    widget.setValue(value)
     widget.setToolTip(tip)
     widget.valueChanged.connect(moved)
     return widget

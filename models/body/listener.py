@@ -59,4 +59,4 @@ class Listening(Parameters):
         swings = contact_rolloff(body.frequencies, body.contact) / body.frequencies
         swings /= np.sqrt(1 + body.decay_rates * _ATTACK)
         level = max(np.linalg.norm(usual * swings), np.linalg.norm(here * swings) / _LOUDEST)
-        return here * np.linalg.norm(body.gains * swings) / (level or 1)
+        return here * float(np.linalg.norm(body.gains * swings) / (level or 1))

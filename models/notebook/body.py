@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -27,7 +28,7 @@ from antinode.physics.engine.engine import DEFAULT_RATE, check_rate
 from antinode.physics.errors import InputError
 from antinode.physics.modal.outline import Outline
 
-Shape = str | PathLike[str] | shapely.Geometry | ArrayLike
+Shape: TypeAlias = str | PathLike[str] | shapely.Geometry | ArrayLike
 
 
 def _points(name: str, given: ArrayLike) -> Floats:

@@ -71,11 +71,11 @@ def timings() -> Iterator[Timing]:
     yield Timing(
         "Worst block: 88 hammers at once", attack.max() * block, "its length", block, "ms", 1
     )
-    for name, cores, target in (
+    for name, blocks, target in (
         ("Fading tail, 12 s on", _blocks(edition, ALL_KEYS, wait=12), _NOISE),
         ("Struck again every second, 6 s on", _blocks(edition, ALL_KEYS, 6, again=True), _NOISE),
         ("Middle C alone", _blocks(edition, [60], pedal=0), None),
         ("Middle C under the pedal", _blocks(edition, [60]), None),
         ("Silence", _blocks(edition, []), None),
     ):
-        yield Timing(name, float(cores.mean()), "88 keys ringing", ringing, "cores", target)
+        yield Timing(name, float(blocks.mean()), "88 keys ringing", ringing, "cores", target)

@@ -20,7 +20,7 @@ from antinode.models.piano.fitted import FITTED, KNOTS
 from antinode.models.piano.parameters import PianoParameters
 from antinode.models.piano.rendering import play_note
 from antinode.models.piano.voicing import build, hammer_speed
-from antinode.physics.arrays import Floats, Records
+from antinode.physics.arrays import Floats, Record, Records
 from antinode.physics.engine.engine import DEFAULT_RATE as RATE
 from antinode.physics.piano.partials import find_partials, spectrum
 from antinode.physics.piano.source import Edition
@@ -45,7 +45,7 @@ def _centroid(sound: Floats) -> float:
     return float(np.average(np.fft.rfftfreq(len(head), 1 / RATE), weights=magnitudes))
 
 
-def _misfits(edition: Edition, key: int, rows: Mapping[str, Records]) -> list[float]:
+def _misfits(edition: Edition, key: int, rows: Mapping[str, Record]) -> list[float]:
     """Each is scaled so that 1 is about as much as two good pianos differ."""
     real, misfits = rows["medium"], []
     times = real["t20_s"], real["t40_s"], real["t40_s"] + 4 / real["late_db_s"]
@@ -99,7 +99,7 @@ def fit(table: Records) -> tuple[Floats, float, float]:
 
 
 def main(path: str) -> None:
-    table = np.genfromtxt(path, delimiter=",", names=True, dtype=None, comments=None)
+    table = np.genfromtxt(path, delimiter=",", names=True, dtype=None, comments="%")  # not F#2
     curves, fitted, held_out = fit(table)
     for name, values in zip(FITTED, curves, strict=True):
         print(f'"{name}": ({", ".join(f"{value:.3g}" for value in values)}),')

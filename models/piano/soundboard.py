@@ -4,22 +4,17 @@ Ribs and bridges are spread over the panel. That holds while a wave spans severa
 about 1.1 kHz. The solve takes seconds, so its result is kept in the user's cache folder.
 """
 
-import hashlib
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
-from platformdirs import user_cache_path
 
-from antinode.models.files import replacing
 from antinode.models.piano.parts import layout
 from antinode.models.piano.scale import concert_scale
+from antinode.models.stored import stored
 from antinode.physics.arrays import Complexes, Floats, Ints
-from antinode.physics.errors import AntinodeError
 from antinode.physics.modal.materials import MATERIALS, Material
 from antinode.physics.piano.board_modes import BOARD_MODES, BoardModes, Soundboard, whole_band
 
@@ -62,9 +57,11 @@ def equivalent_sheet() -> Material:
         polar = area * (width**2 + height**2) / 12
         twisting += wood.shear_modulus * area**4 / (40 * polar) / (4 * spacing)  # Saint-Venant
         mass += wood.density * area / spacing
-    moduli = np.array([along, across, twisting]) * 12 / _THICKNESS**3
-    poisson = spruce.poisson * spruce.cross_modulus / moduli[1]  # only the panel couples the two
-    return Material(mass / _THICKNESS, *moduli, poisson, spruce.loss, spruce.loss_slope)
+    along, across, shear = np.array([along, across, twisting]) * 12 / _THICKNESS**3
+    poisson = spruce.poisson * spruce.cross_modulus / across  # only the panel couples the two
+    return Material(
+        mass / _THICKNESS, along, across, shear, poisson, spruce.loss, spruce.loss_slope
+    )
 
 
 def _places() -> Floats:
@@ -95,15 +92,7 @@ def _solve() -> SolvedBoard:
 def soundboard() -> SolvedBoard:
     inputs = version("antinode"), equivalent_sheet(), BOARD_MODES, _places().tolist()
     stamp = Path(__file__).read_bytes() + layout.board_outline(3).wkb + repr(inputs).encode()
-    path = user_cache_path("antinode") / f"board-{hashlib.sha256(stamp).hexdigest()[:16]}.npz"
-    with suppress(OSError, EOFError, ValueError, BadZipFile), np.load(path) as stored:
-        return SolvedBoard(**stored)
-    solved = _solve()
-    with suppress(OSError, AntinodeError):  # without a cache, the next start is only slower
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            np.savez(draft, **asdict(solved))
-    return solved
+    return SolvedBoard(**stored("board", stamp, lambda: asdict(_solve())))
 
 
 @cache

@@ -52,7 +52,7 @@ class Bed:
         Displacements are in metres. Motions of different frequency add in power.
         """
         swings, frequencies = rung
-        pulls = np.float32(swings * (2 * np.pi * frequencies) ** 2 / GRAVITY)
+        pulls = (swings * (2 * np.pi * frequencies) ** 2 / GRAVITY).astype(np.float32)
         parts = np.zeros((1, shapes.shape[-1]), np.float32)
         if pulls.any():
             modes = shapes[: len(pulls)]

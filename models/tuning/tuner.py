@@ -26,7 +26,12 @@ from antinode.physics.modal.tuning.step import CENTS
 from antinode.physics.modal.tuning.warping import lie_of
 
 DISC_RATIO = 3.8317059702075125 / 2.404825557695773  # j₁,₁ / j₀,₁
-_CHANGES = {"size": Resize, "stretch": Stretch, "outline": Reshape, "undercut": Undercut}
+_CHANGES: dict[str, type[Resize | Stretch | Reshape | Undercut]] = {
+    "size": Resize,
+    "stretch": Stretch,
+    "outline": Reshape,
+    "undercut": Undercut,
+}
 _SLENDER = 3.0  # length over breadth, from which an in-plane body is a bar
 _AIM = 0.1  # of the tolerance, which leaves the rest to the mesh of whoever checks
 _RESTARTS = 3

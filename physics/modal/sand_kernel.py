@@ -39,7 +39,7 @@ def _random(bits: int, draw: int) -> float:
 
 
 @realtime
-def _cell(tray: Record, x: float, y: float) -> int:
+def _cell(tray: Record, x: float | np.float32, y: float | np.float32) -> int:
     row = min(max(int((y - tray.bottom) * tray.fineness), 0), tray.rows - 1)
     column = min(max(int((x - tray.left) * tray.fineness), 0), tray.columns - 1)
     return row * tray.columns + column

@@ -61,9 +61,8 @@ def _trapped(lowest: float, area: float, between_ribs: Floats, pitches: Floats) 
     envelope = np.cos(np.pi / 2 * offsets / _TRAPPED) * (abs(offsets) < _TRAPPED)
     phases = np.pi * (offsets + 2 * _scattered(count, 3)[:, np.newaxis])
     at_keys = envelope * np.sin(phases) * np.sqrt(2 * BAYS / (_TRAPPED * area))
-    at_keys *= np.interp(
-        frequencies[:, np.newaxis] / pitches, *zip(*_RESTORED.items(), strict=True)
-    )
+    ratios = frequencies[:, np.newaxis] / pitches
+    at_keys *= np.interp(ratios, list(_RESTORED), list(_RESTORED.values()))
     at_frame = np.cos(2 * np.pi * _scattered(count, 5)) * np.sqrt(2 / area)
     ears = np.exp(2j * np.pi * np.array([_scattered(count, 7), _scattered(count, 11)]))
     return BoardModes(frequencies, np.column_stack([at_keys, at_frame]), ears)

@@ -58,7 +58,7 @@ def _run(
     strings, intervals = spread.shape
     u, before = np.zeros((strings, intervals + 1)), np.zeros((strings, intervals + 1))
     height, earlier_squeeze = 0.0, -travel
-    give = hammer_give + point_give * np.sum(spread**2)
+    give = hammer_give + point_give * float(np.sum(spread**2))
     for n in range(forces.shape[1]):
         extension = mass_at - u[0, intervals]
         mass_travel = (1 - loss) * mass_travel - turn**2 * extension
@@ -73,8 +73,8 @@ def _run(
             bridge -= pull[-1] / point_give
         after[:, intervals] = u[0, intervals] + bridge_give * bridge
 
-        free = height + travel - np.sum(spread * after[:, :intervals])
-        squeeze = height - np.sum(spread * u[:, :intervals])
+        free = height + travel - float(np.sum(spread * after[:, :intervals]))
+        squeeze = height - float(np.sum(spread * u[:, :intervals]))
         felt = _felt(felt_law, earlier_squeeze, squeeze, free, give)
         after[:, :intervals] += point_give * felt * spread
         earlier_squeeze = squeeze

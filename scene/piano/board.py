@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from vtkmodules.vtkRenderingCore import vtkRenderWindow, vtkTexture
+from vtkmodules.vtkRenderingCore import vtkActor, vtkRenderWindow, vtkTexture
 
 from antinode.models.piano.parts.layout import BOARD_TOP
 from antinode.models.piano.soundboard import GRAIN, soundboard
@@ -35,7 +35,7 @@ class Board:
         self._resting = self._bridges.points[:, 2].copy()
         self._riding = self.skin.interpolation(self._bridges.points[:, :2])
         self._shapes, self._largest = solved.shapes, 0.0
-        self.actors = [self._bridges.actor, self.skin.actor]
+        self.actors: list[vtkActor] = [self._bridges.actor, self.skin.actor]
         self.exaggeration = int(_EXAGGERATIONS[-1])
 
     def flex(self, displacements: Floats) -> None:

@@ -72,7 +72,8 @@ class Cutaway:
         for solid in solids:
             solid.set_enclosed(False)
         self._index = -1
-        self._line, self._radius = np.zeros((2, 3)), 0.0
+        self._line: Floats = np.zeros((2, 3))
+        self._radius = 0.0
 
     def choose(self, scale: Scale, index: int) -> None:
         if index != self._index:
@@ -81,7 +82,7 @@ class Cutaway:
         self._radius = float(scale.outer_diameter[index]) / 2
         wound = bool(at.BASS[index])
         across = np.outer(at.unison(index, int(scale.strings[index])), (1, 0, 0))
-        paths = np.linspace(*self._line, 5) + across[:, None]
+        paths = np.linspace(self._line[0], self._line[1], 5) + across[:, None]
         self._string.lay(paths, self._radius, COPPER if wound else STEEL, wound)
         self._ends.move(np.array([(0, y, z, NO_CEILING) for _, y, z in self._line]))
 

@@ -75,7 +75,7 @@ class Instrument:
         self._ends = wires.middle(wires.agraffe), wires.middle(wires.bridge)
         whites = np.flatnonzero(~at.BLACK)
         places = np.column_stack([at.KEY_X[whites], np.tile((0.016, 0.0003), (len(whites), 1))])
-        names = [key_name(index + LOWEST_KEY) for index in whites]
+        names = [key_name(index + LOWEST_KEY) for index in whites.tolist()]
         self.names = Lettering(
             names, places, ((0.016, 0, 0), (0, 0.02, 0)), theme.RAISED, whites.tolist()
         )

@@ -1,20 +1,15 @@
 """The piano's parts merged into a few vertex arrays, and kept in the user's cache folder."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from zipfile import BadZipFile
 
 import numpy as np
-from platformdirs import user_cache_path
 
-from antinode.models.files import replacing
 from antinode.models.piano.parts import layout
 from antinode.models.piano.parts.bodies import BODIES
+from antinode.models.stored import stored
 from antinode.physics.arrays import Records
-from antinode.physics.errors import AntinodeError
 from antinode.physics.piano.action import dimensions, linkage
 from antinode.physics.piano.scale import KEYS, Scale
 from antinode.scene import materials, textures, theme
@@ -59,7 +54,7 @@ def joined(batches: Iterable[tuple[Records, np.ndarray]]) -> tuple[Records, np.n
     return np.concatenate(vertices), np.vstack([f + s for f, s in zip(faces, starts, strict=True)])
 
 
-def _stored(batches: Mapping[str, tuple[Records, np.ndarray]]) -> dict[str, Any]:
+def _flattened(batches: Mapping[str, tuple[Records, np.ndarray]]) -> dict[str, Any]:
     return {name: vertices for name, (vertices, _) in batches.items()} | {
         f"{name} faces": faces for name, (_, faces) in batches.items()
     }
@@ -74,7 +69,7 @@ def _instrument(scale: Scale, fine: bool) -> dict[str, Any]:
     groups = {name: merged(pieces) for name, pieces in grand(scale, fine).items()}
     from_above = ("case", "plate", "pins", "bridges", "soundboard", "key", "hammer", "damper")
     colours, heights = bake(*joined(groups[name] for name in from_above), wires)
-    return _stored(groups) | {"plan": colours, "heights": heights, "runs": runs(wires)}
+    return _flattened(groups) | {"plan": colours, "heights": heights, "runs": runs(wires)}
 
 
 def _cutaway(scale: Scale) -> dict[str, Any]:
@@ -85,31 +80,22 @@ def _cutaway(scale: Scale) -> dict[str, Any]:
 
     batches = {str(index): bodies(keyboard.one_key(index, scale)) for index in range(KEYS)}
     batches |= {"shared": bodies(keyboard.any_key()), "ends": merged(keyboard.string_ends())}
-    return _stored(batches)
+    return _flattened(batches)
 
 
-def _stamp(scale: Scale) -> str:
-    """A hash of all that the meshes are made from."""
+def _inputs(scale: Scale) -> bytes:
+    """All that the meshes are made from."""
     here = Path(__file__)
     sources = [here, here.with_name("plan.py"), here.with_name("finishes.py")]
     sources += [Path(str(module.__file__)) for module in (materials, textures, dimensions, linkage)]
     sources += sorted(Path(layout.__file__).parent.glob("*.py"))
     arrays = (scale.length, scale.outer_diameter, scale.strings, scale.strike_point)
     content = [path.read_bytes() for path in sources] + [array.tobytes() for array in arrays]
-    return hashlib.sha256(b"".join(content)).hexdigest()[:16]
+    return b"".join(content)
 
 
 def load(kind: str, scale: Scale) -> dict[str, Any]:
     """The arrays of the `coarse` or `fine` instrument, or of the `cutaway`."""
-    folder = user_cache_path("antinode") / "meshes"
-    path = folder / f"{kind}-{_stamp(scale)}.npz"
-    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
-        return dict(stored)
-    arrays = _cutaway(scale) if kind == "cutaway" else _instrument(scale, kind == "fine")
-    with suppress(OSError, AntinodeError):  # without a cache the next start is only slower
-        folder.mkdir(parents=True, exist_ok=True)
-        for stale in folder.glob(f"{kind}-*.npz"):
-            stale.unlink()
-        with replacing(path) as draft:
-            np.savez(draft, **arrays)
-    return arrays
+    if kind == "cutaway":
+        return stored(kind, _inputs(scale), lambda: _cutaway(scale))
+    return stored(kind, _inputs(scale), lambda: _instrument(scale, kind == "fine"))

@@ -7,8 +7,10 @@ from antinode.scene import theme
 from antinode.scene.piano.actors import Wires
 
 STEEL, COPPER = (0.84, 0.85, 0.87, 0.85), (0.66, 0.36, 0.22, 1.0)
-_ENDS = np.array([(*theme.rgb(c), 1.0) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POSITIVE)])
-_MAP = np.vstack([np.linspace(*_ENDS[:2], 64, endpoint=False), np.linspace(*_ENDS[1:], 65)])
+_LOW, _LEVEL, _HIGH = (
+    (*theme.rgb(c), 1.0) for c in (theme.NEGATIVE, theme.NEUTRAL, theme.POSITIVE)
+)
+_MAP = np.vstack([np.linspace(_LOW, _LEVEL, 64, endpoint=False), np.linspace(_LEVEL, _HIGH, 65)])
 _FAINT = 3e-4  # m as drawn: the colours of a smaller motion fade towards neutral
 
 

@@ -37,7 +37,7 @@ def _directions(polar: Floats, azimuth: Floats) -> Floats:
 def bearing(ray: Ray, middle: Floats) -> Floats:
     """The direction from `middle` in which the ray meets the dome, or passes closest to it."""
     closest = ray.origin - middle + ray.direction * ((middle - ray.origin) @ ray.direction)
-    met = closest - ray.direction * np.sqrt(max(DOME**2 - closest @ closest, 0))
+    met = closest - ray.direction * np.sqrt(max(DOME**2 - float(closest @ closest), 0))
     return met / np.linalg.norm(met)
 
 
@@ -63,7 +63,8 @@ class Balloon:
         ]
         surface = studio.add(self.mesh, _SKIN, scalars="shade", rgb=True, opacity=0.62)
         self.actors = [surface, *self._listener]
-        self._middle, self._heard_at = np.zeros(3), np.zeros(3)
+        self._middle: Floats = np.zeros(3)
+        self._heard_at: Floats = np.zeros(3)
         self.set_visible(False)
 
     @property

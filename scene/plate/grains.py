@@ -39,7 +39,7 @@ class Grains:
     def show(self, places: Floats | None) -> None:
         """(grains, 3) in the scene, or none."""
         self.actor.SetVisibility(places is not None and len(places) == GRAINS)
-        if self.actor.GetVisibility():
+        if places is not None and self.actor.GetVisibility():
             self.mesh.points[:] = places + np.array([0, 0, _GRAIN], np.float32)
 
     def release(self) -> None:

@@ -2,6 +2,7 @@ import gc
 import threading
 from contextlib import contextmanager
 
+import mido
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
@@ -65,6 +66,21 @@ class Sockets:
 @pytest.fixture
 def sockets():
     return Sockets()
+
+
+@pytest.fixture
+def scale_file(tmp_path):
+    """Writes C major upwards, a note every `seconds`, each held for half of that."""
+
+    def write(seconds=1.0, name="scale.mid", notes=8):
+        track, ticks = mido.MidiTrack(), round(480 * seconds)
+        for key in (60, 62, 64, 65, 67, 69, 71, 72)[:notes]:
+            track.append(mido.Message("note_on", note=key, velocity=80, time=ticks * (key > 60)))
+            track.append(mido.Message("note_off", note=key, time=ticks))
+        mido.MidiFile(tracks=[track]).save(tmp_path / name)
+        return tmp_path / name
+
+    return write
 
 
 class DrivenWindow(Window):

@@ -4,7 +4,6 @@ import csv
 import shutil
 import subprocess
 
-import mido
 import numpy as np
 import pytest
 import soundfile
@@ -15,7 +14,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QToolButton, QWidget
 
 from antinode.models.piano.parameters import PRESETS, PianoParameters
+from antinode.models.piano.parts import layout
 from antinode.models.piano.score import read_score
+from antinode.models.piano.soundboard import soundboard
 from antinode.models.setups import Setup
 from antinode.physics.piano.state import STRIKE
 
@@ -251,15 +252,15 @@ def test_nothing_sticks_when_the_focus_moves_with_keys_held(pianist, qtbot, dist
 
 
 @pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool and setxkbmap")
-@pytest.mark.parametrize(("layout", "symbol", "key"), [("fr", "q", 60), ("de", "z", 68)])
+@pytest.mark.parametrize(("language", "symbol", "key"), [("fr", "q", 60), ("de", "z", 68)])
 def test_a_held_key_is_one_note_in_the_same_place_on_other_layouts(
-    pianist, qtbot, pytestconfig, layout, symbol, key
+    pianist, qtbot, pytestconfig, language, symbol, key
 ):
     if pytestconfig.getoption("no_xvfb") or not shutil.which("Xvfb"):
         pytest.skip("it would change the keyboard of the desktop")
     qtbot.waitUntil(pianist.window.isActiveWindow, timeout=30000)
     before = pianist.strikes
-    subprocess.run(["setxkbmap", layout], check=True)
+    subprocess.run(["setxkbmap", language], check=True)
     try:
         subprocess.run(["xdotool", "keydown", symbol], check=True)
         qtbot.waitUntil(lambda: bool(pianist.window.hands.keys), timeout=30000)
@@ -272,19 +273,9 @@ def test_a_held_key_is_one_note_in_the_same_place_on_other_layouts(
     qtbot.waitUntil(lambda: not pianist.window.hands.keys, timeout=30000)
 
 
-def write_scale(path):
-    """C major, a note a second."""
-    track = mido.MidiTrack()
-    for key in (60, 62, 64, 65, 67, 69, 71, 72):
-        track.append(mido.Message("note_on", note=key, velocity=80, time=480 * (key > 60)))
-        track.append(mido.Message("note_off", note=key, time=480))
-    mido.MidiFile(tracks=[track]).save(path)
-    return path
-
-
-def test_a_dropped_score_plays_and_can_be_paused_moved_and_slowed(pianist, tmp_path):
+def test_a_dropped_score_plays_and_can_be_paused_moved_and_slowed(pianist, scale_file):
     bar, hear = pianist.room.score_bar, pianist.window.hear
-    pianist.drop(write_scale(tmp_path / "<b>scale.MID"))
+    pianist.drop(scale_file(name="<b>scale.MID"))
     assert key_heard(hear(0.6)) == 60
     assert (bar.title.text(), pianist.room.keys_down()) == ("<b>scale.MID", {60})
     pianist.click(bar.play)
@@ -354,11 +345,48 @@ def test_cutaway_string_plots_and_sliders_share_a_small_screen(pianist):
     plots = room.laboratory.plots
     assert (pianist.window.width(), pianist.window.height()) == (1366, 768)
     assert pianist.view.width() > 700 and pianist.view.height() > 380
-    shown = [room.slow.string, plots.felt.view, plots.bridge.view, plots.spectrum.view]
+    shown = [room.slow.string, *(p.view.viewport() for p in (plots.felt, plots.bridge, plots.spectrum))]
     for widget in [*shown, *room.laboratory.panels[0].controls.values()]:
         assert widget.visibleRegion().boundingRect() == widget.rect()
     cursors = [line for line in plots.felt.item.items if hasattr(line, "angle")]
     assert [(line.isVisible(), line.value()) for line in cursors] == [(True, 1.0)]
+
+
+def test_the_soundboard_flexes_under_a_note_and_shows_its_modes_one_by_one(pianist):
+    pianist.look("soundboard")
+    view, board = pianist.view, pianist.view.scene.board
+    resting = view.picture()
+    pianist.type(KEY.Key_A, 0.05)
+    state = pianist.player.engine.snapshot(pianist.player.source)[1]["board"][0]
+    heights = board.skin.shifts[:, 2]
+    assert heights == pytest.approx(board.exaggeration * state @ soundboard().shapes, abs=1e-6)
+    assert 0.005 < abs(heights).max() < 0.05 and view.picture() != resting
+    view.board_menu.setFocus()
+    for mode in range(3):
+        QTest.keyClick(view.board_menu, KEY.Key_Down)
+        pianist.window.advance()
+        likeness = np.corrcoef(board.skin.shifts[:, 2], soundboard().shapes[mode])[0, 1]
+        assert abs(likeness) > 0.9999
+    assert view.board_menu.currentText() == f"Mode 3: {soundboard().frequencies[2]:.0f} Hz"
+
+
+def test_a_pedal_clicked_in_3d_stays_down_until_it_is_clicked_again(pianist):
+    tread = (layout.PEDAL_X[2], layout.PEDAL_PIVOT.real - 0.2, layout.PEDAL_PIVOT.imag)
+    QTest.mouseClick(pianist.view, LEFT, pos=pianist.view.place(tread))
+    pianist.type(KEY.Key_A, 0.1)
+    assert pianist.after() > 30 * SILENT
+    QTest.mouseClick(pianist.view, LEFT, pos=pianist.view.place(tread))
+    assert pianist.after() < 10 * SILENT
+
+
+def test_the_status_line_says_what_a_slow_computer_has_to_shed(pianist, qtbot):
+    window = pianist.window
+    pianist.type(KEY.Key_A, 0.1)
+    window.output.load = 0.95
+    qtbot.waitUntil(lambda: "Sympathy is off" in window.status.text(), timeout=30000)
+    window.output.load = 0.0
+    while pianist.room.under_load(0.0):
+        pass
 
 
 def test_every_parameter_has_a_control_and_every_preset_a_line(pianist):

@@ -107,7 +107,7 @@ def test_a_user_drives_the_plate_and_sand_finds_the_figure(user):
     assert user.hear(0.5)[-6000:].std() < on_peak.std() / 30  # where those diagonals cross
     assert not panel.placing.isChecked() and user.room.seat.player.bank.strikes == 0
 
-    QTest.mouseClick(panel.higher, LEFT)
+    QTest.mouseClick(panel.above, LEFT)
     assert user.driver.wanted == pytest.approx(frequencies[2], abs=0.05)
     QTest.mouseClick(panel.wipe, LEFT)
     user.hear(0.25)

@@ -81,10 +81,10 @@ def lid(passes: int) -> Iterator[Piece]:
     for (front, back), z in (((at.LID_FRONT, 3), 0), ((at.LID_FRONT, 0.84), LID_THICKNESS + 0.002)):
         board = softened(whole.intersection(shapely.box(-1, front, 1, back)), 0.012)
         yield Piece(raised(prism(board, z, z + LID_THICKNESS, 0.007)), "lacquer")
-    ends = [(x, at.LID_FRONT - 0.001, LID_THICKNESS + 0.001) for x in (-0.75, 0.75)]
-    yield Piece(raised(rod(*ends, 0.0035, 8)), "brass")
+    left, right = ((x, at.LID_FRONT - 0.001, LID_THICKNESS + 0.001) for x in (-0.75, 0.75))
+    yield Piece(raised(rod(left, right, 0.0035, 8)), "brass")
     for y in (0.7, 1.45, 2.15):
-        yield Piece(rod(*np.add(hinge, [(0.002, y, 0), (0.002, y + 0.09, 0)]), 0.007, 10), "brass")
+        yield Piece(moved(rod((0.002, y, 0), (0.002, y + 0.09, 0), 0.007, 10), hinge), "brass")
         yield Piece(raised(block((hinge[0], y, -0.002), (hinge[0] + 0.07, y + 0.09, 0))), "brass")
     # The prop meets the lid at a right angle, as it must if it is not to slip.
     foot = np.array([INSIDE + 0.02, 0.8, at.RIM_TOP])
@@ -95,7 +95,7 @@ def lid(passes: int) -> Iterator[Piece]:
     yield Piece(moved(stick, foot, turn), "lacquer")
     cup = lathed([(0, -0.012), (0.02, -0.012), (0.028, -0.004), (0.028, 0)], 16)
     yield Piece(moved(cup, head, turn), "brass")
-    yield Piece(rod(*np.add(foot, [(0, -0.024, 0.004), (0, 0.024, 0.004)]), 0.011, 12), "brass")
+    yield Piece(moved(rod((0, -0.024, 0.004), (0, 0.024, 0.004), 0.011, 12), foot), "brass")
     yield from _desk()
 
 

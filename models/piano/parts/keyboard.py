@@ -191,8 +191,8 @@ def any_key() -> dict[str, list[Piece]]:
         Piece(rod((-0.013, y, z), (0.008, y, z), 0.002, 12), "nickel"),
     ]
     for lead in (0.17, 0.195, 0.22):
-        ends = [(x, lead, -0.016) for x in (-_STICK - 0.0002, _STICK + 0.0002)]
-        bodies["key"].append(Piece(rod(*ends, 0.006, 20), "lead"))
+        left, right = ((x, lead, -0.016) for x in (-_STICK - 0.0002, _STICK + 0.0002))
+        bodies["key"].append(Piece(rod(left, right, 0.006, 20), "lead"))
     bodies["tray"].append(
         Piece(rod((0, d.TRAY, z + 0.004), (0, d.TRAY, tray.imag - 0.015), 0.003, 12), "brass")
     )

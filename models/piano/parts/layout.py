@@ -14,7 +14,7 @@ from antinode.models.notes import is_black
 from antinode.models.piano.scale import FIRST_TENOR_KEY, MIDI_KEYS
 from antinode.physics.arrays import Floats
 from antinode.physics.piano.action import dimensions as d
-from antinode.physics.piano.scale import HIGHEST_DAMPED_KEY, KEYS, LOWEST_KEY, Scale
+from antinode.physics.piano.scale import ALL_KEYS, HIGHEST_DAMPED_KEY, KEYS, LOWEST_KEY, Scale
 
 FLOOR = -0.735
 HALF_WIDTH, FRONT, RIM_TOP, RIM_BOTTOM, RIM_THICKNESS = 0.775, -0.032, 0.255, -0.105, 0.055
@@ -37,7 +37,7 @@ KEY_BACK = 0.152  # the fallboard hides the rest
 KEYBOARD_EDGE = 26 * WHITE_PITCH
 ACTION_PITCH = 0.0133
 
-BLACK = np.array([is_black(key) for key in MIDI_KEYS])
+BLACK = np.array([is_black(key) for key in ALL_KEYS])
 BASS = MIDI_KEYS < FIRST_TENOR_KEY
 DAMPED = MIDI_KEYS <= HIGHEST_DAMPED_KEY
 # First key of a section: the room left before it for a strut of the plate.
@@ -49,7 +49,7 @@ LEVELS = STRING_LEVEL + OVERSTRUNG * BASS
 # Sharps stand off the line between their neighbours, so that the tails between them are alike.
 _SHARP_SHIFT = {1: -0.0022, 3: 0.0022, 6: -0.0033, 8: 0.0, 10: 0.0033}
 KEY_X = (np.cumsum(~BLACK) - 0.5 * ~BLACK) * WHITE_PITCH - KEYBOARD_EDGE
-KEY_X += [_SHARP_SHIFT.get(key % 12, 0.0) for key in MIDI_KEYS]
+KEY_X += [_SHARP_SHIFT.get(key % 12, 0.0) for key in ALL_KEYS]
 # Degrees towards the treble: the bass fans one way, and the tenor passes under it the other.
 _SLANT = np.radians(np.interp(MIDI_KEYS, [21, 40, 41, 52, 66], [7, 14.5, -9.5, -5, 0]))
 HEADINGS = np.column_stack([np.sin(_SLANT), np.cos(_SLANT), np.zeros(KEYS)])

@@ -99,7 +99,7 @@ def prism(
 def moved(mesh: Trimesh, by: ArrayLike = (0, 0, 0), turn: ArrayLike | None = None) -> Trimesh:
     """A copy, turned by the rotation in a matrix and then shifted."""
     matrix = np.eye(3) if turn is None else np.asarray(turn)[:3, :3].T
-    return _solid(mesh.vertices @ matrix + by, mesh.vertex_normals @ matrix, mesh.faces)
+    return _solid(mesh.vertices @ matrix + np.asarray(by), mesh.vertex_normals @ matrix, mesh.faces)
 
 
 def slab(side: ArrayLike | shapely.Polygon, left: float, right: float, bevel: float = 0) -> Trimesh:

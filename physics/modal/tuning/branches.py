@@ -22,7 +22,8 @@ SAMPLES = 16  # from one solve to the next
 def shares_of_area(points: Floats, triangles: Ints) -> Floats:
     """The area that each point stands for."""
     a, b, c = points[triangles].swapaxes(0, 1)
-    return np.bincount(triangles.ravel(), np.repeat(np.abs(cross(b - a, c - a)) / 6, 3))
+    thirds = np.abs(cross(b - a, c - a)) / 6
+    return np.bincount(triangles.ravel(), np.repeat(thirds, 3)).astype(float)
 
 
 @dataclass(frozen=True, eq=False)

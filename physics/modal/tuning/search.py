@@ -171,6 +171,7 @@ class Search:
     def _forecast(self, trial: Trial) -> Forecast:
         modes = trial.modes.first(trial.numbers[-1] + _SPARE)
         mixes = trial.followed.portraits @ trial.shapes[: len(modes)].T
+        derivatives: Floats
         if len(trial.change.taken) == 1:  # λ goes as a power of size
             derivatives = -2.0 * modes.form.derivatives * np.eye(len(modes))[None]
         else:
