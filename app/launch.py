@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SIGNALLED = 128  # added to a signal's number, as a shell does for the exit status
 _SIZE = (1440, 900)  # pixels, or as much of that as the screen has
+_FRAME = 60  # pixels that a title bar may add
 
 
 def launch(
@@ -45,7 +46,8 @@ def launch(
     window.failed.connect(window.close)
     window.resize(QSize(*_SIZE).boundedTo(window.screen().availableSize()))
     window.enter(room, opened)
-    window.show()
+    roomy = window.screen().availableSize().height() >= _SIZE[1] + _FRAME
+    window.show() if roomy else window.showMaximized()
     status = 0
 
     def interrupt(number: int, _frame: object) -> None:

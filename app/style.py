@@ -40,6 +40,13 @@ QSlider::handle:horizontal {{
 QSlider::sub-page:horizontal:disabled, QSlider::handle:horizontal:disabled {{
     background: {BORDER};
 }}
+QCheckBox::indicator {{
+    width: 11px; height: 11px; border: 1px solid {MUTED}; border-radius: 3px;
+}}
+QCheckBox::indicator:checked {{ background: {ACCENT}; border-color: {ACCENT}; }}
+QCheckBox::indicator:disabled {{ border-color: {BORDER}; }}
+QMenu {{ background: {RAISED}; border: 1px solid {BORDER}; }}
+QMenu::item:selected {{ background: {ACCENT}; color: {BACKGROUND}; }}
 QScrollArea {{ border: 0; }}
 QSplitter::handle {{ background: {BACKGROUND}; }}
 QStatusBar {{ color: {MUTED}; }}

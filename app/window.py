@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QTabBar
 
 from antinode.app.documents import Documents
@@ -55,6 +56,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("Antinode")
         self.setAcceptDrops(True)
+        QOpenGLWidget(self).hide()  # Qt closes and reopens a window that gains its first one later
         self.output: SoundOutput | None = None
         self._open_output = open_output
         self._playing: Engine | None = None

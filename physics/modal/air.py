@@ -60,9 +60,11 @@ class Air:
             return steady + sides * AIR_DENSITY * scale * outside
 
         frequencies = vacuum * np.sqrt(weight / head_mass(vacuum / 2).diagonal())
+        # Repeated modes choose together, however they are mixed, and then share out their choice.
+        twins = np.isclose(vacuum, vacuum[:, np.newaxis], rtol=1e-4) + 0.01 * np.eye(count)
         for _ in range(_PASSES):
             squares, shapes = eigh(stiffness, block_diag(head_mass(frequencies), air_masses))
-            chosen = linear_sum_assignment(shapes[:count] ** 2, maximize=True)[1]
+            chosen = linear_sum_assignment(twins @ shapes[:count] ** 2, maximize=True)[1]
             # Over a mere film of air, rounding can take a square below 0.
             frequencies = np.sqrt(np.abs(squares[chosen])) / (2 * np.pi)
             heads = shapes[:count, chosen]

@@ -96,7 +96,7 @@ class Replay:
     release: float | None  # s after contact
     pedal: list[tuple[float, float]]  # s after contact, and depth
     sound: Floats  # the whole instrument's, from the checkpoint's frame
-    board_modes: Floats  # their displacements at the end of every tick since that frame
+    board_modes: Floats  # their displacements at that frame, and after every tick since
     lead: int  # frames from there to felt contact
 
     def shape(self, seconds: float) -> Floats:
@@ -106,7 +106,7 @@ class Replay:
 
     def board(self, seconds: float) -> Floats:
         """The displacement of each of the soundboard's solved modes, at the same time."""
-        return _between(self.board_modes, (self.lead + seconds * self.edition.rate) / TICK - 1)
+        return _between(self.board_modes, (self.lead + seconds * self.edition.rate) / TICK)
 
 
 @dataclass(frozen=True)
@@ -160,6 +160,7 @@ class Checkpoint:
         engine.attach(source)
         engine.schedule(source, events)
         sound = engine.render(frames)
+        board = np.vstack([self.piano["console"]["watched"]["board"], board])
 
         after = events[(events["frame"] >= start) & (events["frame"] < frames)]
         times = (after["frame"] - start) / edition.rate

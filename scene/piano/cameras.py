@@ -29,7 +29,7 @@ PRESETS = {
     "keyboard": Pose.framing(_box((-0.66, -0.03, -0.04), (0.66, 0.2, 0.2)), 0, 40, 1.02),
     "strings": Pose.framing(_box((-0.55, 0.4, 0.14), (0.3, 1.6, 0.2)), 42, 36, 0.88),
     "top": Pose.framing(_whole(lid=False), 90, 90),
-    "soundboard": Pose.framing(_whole(lid=False), 78, 50, 1.12),
+    "soundboard": Pose.framing(_whole(lid=False) + np.array([0, 0, 0.12]), 78, 50, 1.14),
     "cutaway": Pose.framing(_box((0, -0.01, -0.11), (0, 0.73, 0.21)), 82, 8, 1.05),
 }
 INSET = Pose.framing(_box((0, 0.165, -0.11), (0, 0.725, 0.205)), 86, 6, 1.02)

@@ -124,7 +124,9 @@ def driven_window(qapp):
     assert QTest.qWaitForWindowExposed(window, 60000)
     window.activateWindow()
     assert QTest.qWaitForWindowActive(window, 60000)
+    shown = window.winId()
     yield window
+    assert window.winId() == shown, "the window was closed and opened again"
     window.close()
     window.deleteLater()
     qapp.processEvents()

@@ -27,7 +27,7 @@ Window._look_round = look_and_tell
 @pytest.fixture
 def begin(tmp_path):
     """With no sound card, and in a process group of its own."""
-    (tmp_path / "alsa.conf").write_text("pcm {}")
+    (tmp_path / "alsa.conf").write_text("pcm.none { type unknown }")
     started = []
 
     def command(*words, first="", **environment):

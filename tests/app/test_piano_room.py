@@ -345,7 +345,10 @@ def test_cutaway_string_plots_and_sliders_share_a_small_screen(pianist):
     plots = room.laboratory.plots
     assert (pianist.window.width(), pianist.window.height()) == (1366, 768)
     assert pianist.view.width() > 700 and pianist.view.height() > 380
-    shown = [room.slow.string, *(p.view.viewport() for p in (plots.felt, plots.bridge, plots.spectrum))]
+    shown = [
+        room.slow.string,
+        *(p.view.viewport() for p in (plots.felt, plots.bridge, plots.spectrum)),
+    ]
     for widget in [*shown, *room.laboratory.panels[0].controls.values()]:
         assert widget.visibleRegion().boundingRect() == widget.rect()
     cursors = [line for line in plots.felt.item.items if hasattr(line, "angle")]

@@ -76,7 +76,8 @@ def test_play_gives_the_card_the_samples_that_render_writes(on_card, scale_file,
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["notes"] == 8
     heard = from_first_sound(soundfile.read(tmp_path / "heard.wav", dtype="float32")[0])
-    np.testing.assert_array_equal(heard[: len(rendered)], rendered)
+    # A kernel that was just compiled rounds a little differently from one read from the cache.
+    np.testing.assert_allclose(heard[: len(rendered)], rendered, rtol=0, atol=2e-6)
 
 
 def test_a_card_that_vanishes_ends_play_with_a_message(on_card):

@@ -151,6 +151,14 @@ def test_the_replay_of_a_strike_on_a_moving_string_is_the_solution_that_was_hear
     np.testing.assert_array_equal(trace.readings["bridge"], heard["bridge"][: len(trace.readings)])
 
 
+def test_in_a_replay_the_board_lies_still_until_the_felt_meets_the_string(player):
+    player.strike(48, 90)
+    player.engine.render(4800)
+    checkpoint = Checkpoint.latest(player.source)
+    replay = checkpoint.replay(checkpoint.events(), 0.05)
+    assert not replay.board(-0.01).any() and replay.board(0.01).any()
+
+
 def test_the_pulse_reaches_the_bridge_at_the_strings_wave_speed(player):
     motion = SlowMotion(player)
     player.strike(36, 100)
