@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from antinode.app.body.figure import Figure, Frame, pen
 from antinode.models.tuning.blueprint import Blueprint
@@ -106,7 +106,9 @@ class Sheet(Figure):
             painter.drawEllipse(QPointF(x, y), 0.6 * _CROSS, 0.6 * _CROSS)
             painter.drawLine(QLineF(x - _CROSS, y, x + _CROSS, y))
             painter.drawLine(QLineF(x, y - _CROSS, x, y + _CROSS))
-            _caption(painter, QPointF(x + 2 * _CROSS, y + 3), name)
+            tag = QRectF(x + _CROSS + 2, y - 2, 14, 16)  # it may lie beyond the body's edge
+            painter.fillRect(tag, QColor(theme.NEUTRAL))
+            _caption(painter, tag.center(), name)
         box = frame.box(plan.outline.bounds)
         if box.width() > _SLENDER * box.height() and len(offsets) == 2:
             for start, end in pairwise(np.sort([0, *offsets[:, 0], box.width() / frame.zoom])):
