@@ -13,6 +13,7 @@ from antinode.models.piano.score import score_of
 from antinode.models.piano.slow_motion import SlowMotion
 from antinode.models.piano.study import study
 from antinode.physics.engine.engine import Engine
+from antinode.physics.piano.replay import Checkpoint
 from antinode.physics.piano.source import PianoSource
 
 RATE = 48000
