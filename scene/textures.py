@@ -72,5 +72,7 @@ def texture(pixels: NDArray[np.uint8], tiled: bool = False) -> vtkOpenGLTexture:
     result.SetColorModeToDirectScalars()
     result.InterpolateOn()
     result.SetMipmap(tiled)
+    # VTK asks for 4, at which software OpenGL can spend seconds on a face that is seen edge on.
+    result.SetMaximumAnisotropicFiltering(1)
     result.SetWrap(result.Repeat if tiled else result.ClampToEdge)
     return result

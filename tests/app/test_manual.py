@@ -32,7 +32,11 @@ def test_every_link_leads_somewhere():
 
 @pytest.mark.parametrize(
     "example",
-    [line for p in PAGES for line in re.findall(r"^antinode (.* -o .*)", p.read_text("utf-8"), re.M)],
+    [
+        line
+        for p in PAGES
+        for line in re.findall(r"^antinode (.* -o .*)", p.read_text("utf-8"), re.M)
+    ],
 )
 def test_an_example_writes_its_file(example, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
