@@ -53,7 +53,8 @@ class Plot(QWidget):
         """Add or update the curve of that name, and return it."""
         if name not in self._curves:
             marks = {"symbol": "o", "symbolSize": 4, "symbolBrush": colour, "symbolPen": None}
-            style = {"pen": None, **marks} if dots else {"pen": colour}
+            stroke = pg.mkPen(colour, width=self.devicePixelRatioF())  # in the screen's own pixels
+            style = {"pen": None, **marks} if dots else {"pen": stroke}
             self._curves[name] = self.item.plot(name=name, **style)
         self._curves[name].setData(x, y)
         return self._curves[name]

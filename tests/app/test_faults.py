@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -53,15 +54,15 @@ def complaint(process):
     return said.splitlines()[-1]
 
 
-def family(process):
-    """Those of its group that still run."""
+def running():
+    """Each process's id, with its parent's."""
+    parents = {}
     for path in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            state, _, _, group = path.read_text().rpartition(")")[2].split()[:4]
-        except OSError:
-            continue
-        if int(group) == process.pid and state != "Z":
-            yield path.parent.name
+        with suppress(OSError):
+            state, parent = path.read_text().rpartition(")")[2].split()[:2]
+            if state != "Z":
+                parents[int(path.parent.name)] = int(parent)
+    return parents
 
 
 def test_with_no_sound_card_play_says_what_else_to_do(begin):
@@ -121,7 +122,7 @@ def test_a_silent_window_says_why_and_ctrl_c_in_mid_solve_leaves_no_process(begi
     slow = "--set", "modes=256", "--set", "mesh_density=1.5"
     window = begin("drum", "star", *slow, first=SAYING_WHEN_OPEN)
     assert "Silent. No sound card" in window.stdout.readline()
-    assert len(list(family(window))) == 2
+    (solver,) = (child for child, parent in running().items() if parent == window.pid)
     os.killpg(window.pid, signal.SIGINT)
     assert "Traceback" not in window.communicate(timeout=60)[1]
-    assert (window.returncode, list(family(window))) == (130, [])
+    assert window.returncode == 130 and solver not in running()

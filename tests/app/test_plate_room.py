@@ -101,10 +101,12 @@ def test_a_user_drives_the_plate_and_sand_finds_the_figure(user):
     assert len(x) > 30000 and np.mean(np.abs(x**2 - y**2) < 0.03) > 0.9  # the two diagonals
     assert user.room.gallery.currentRow() == 1
 
+    swing = abs(user.driver.swings[1])
     QTest.mouseClick(panel.placing, LEFT)
     QTest.mouseClick(user.viewport, LEFT, pos=user.on_body((0.5, 0.5)))
     assert user.driver.place == pytest.approx((0.5, 0.5), abs=0.01)
-    assert user.hear(0.5)[-6000:].std() < on_peak.std() / 30  # where those diagonals cross
+    assert user.hear(0.5)[-6000:].std() < on_peak.std() / 10  # the whole plate still shakes
+    assert abs(user.driver.swings[1]) < swing / 1000  # where those diagonals cross
     assert not panel.placing.isChecked() and user.room.seat.player.bank.strikes == 0
 
     QTest.mouseClick(panel.above, LEFT)

@@ -153,7 +153,7 @@ def test_the_replay_of_a_strike_on_a_moving_string_is_the_solution_that_was_hear
 
 
 def test_in_a_replay_the_board_lies_still_until_the_felt_meets_the_string(player):
-    player.strike(48, 90)
+    player.strike(60, 90)
     player.engine.render(4800)
     checkpoint = Checkpoint.latest(player.source)
     replay = checkpoint.replay(checkpoint.events(), 0.05)
