@@ -28,12 +28,12 @@ class Film:
         self._container, self._rate = container, rate
         self.pictures = self._samples = 0
         self._video = container.add_stream("libx264", fps, {"crf": "19", "preset": "faster"})
-        self._video.pix_fmt = "yuv420p"
         coder = self._video.codec_context
+        coder.pix_fmt = "yuv420p"
         coder.colorspace = coder.color_primaries = coder.color_trc = _BT709
         self._audio = container.add_stream("aac", _SOUND_RATE, layout="stereo") if rate else None
         if self._audio:
-            self._audio.bit_rate = _SOUND_BITS
+            self._audio.codec_context.bit_rate = _SOUND_BITS
 
     def add(self, picture: NDArray[np.uint8], sound: Floats | None = None) -> None:
         """Rows of RGB, and stereo frames. An odd last row or column is dropped, as H.264 needs."""
@@ -41,7 +41,7 @@ class Film:
 
         height, width = (side // 2 * 2 for side in picture.shape[:2])
         if not self.pictures:
-            self._video.width, self._video.height = width, height
+            self._video.codec_context.width, self._video.codec_context.height = width, height
         frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture[:height, :width]), "rgb24")
         frame = frame.reformat(format="yuv420p", dst_colorspace="ITU709")
         frame.pts = self.pictures

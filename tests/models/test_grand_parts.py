@@ -22,6 +22,11 @@ WIRES = layout.stringing(concert_scale())
 STANDING = ("case", "lid", "beams", "plate", "pins", "soundboard", "bridges")
 
 
+def collision_manager():
+    pytest.importorskip("fcl")
+    return CollisionManager()
+
+
 @pytest.fixture(scope="module")
 def groups():
     return grand(concert_scale(), fine=True)
@@ -36,7 +41,7 @@ def everything_struck(una_corda=0.0):
 
 
 def solids(groups, names, pose=None):
-    manager = CollisionManager()
+    manager = collision_manager()
     for name in names:
         for number, piece in enumerate(posed(name, groups[name], pose or Action().pose(0))):
             manager.add_object((name, piece.material, int(piece.key), number), piece.mesh)
@@ -51,7 +56,7 @@ def standing(groups):
 @pytest.fixture(scope="module")
 def strings():
     """Each wire, a tenth of a millimetre thinner, so that what it only lies on does not count."""
-    manager = CollisionManager()
+    manager = collision_manager()
     for wire, run in enumerate(runs(WIRES)):
         for stretch, (start, end) in enumerate(pairwise(run)):
             radius = min(start[3], end[3]) - 0.1 * MM
