@@ -8,12 +8,14 @@ reaches, and keeps the cache in the user's cache folder, where a read-only insta
 import hashlib
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core import caching, cgutils, types
+from numba.core.ccallback import CFunc
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -45,18 +47,29 @@ class _Locator(caching.UserWideCacheLocator):
     def get_source_stamp(self) -> str:
         return _cached_stamp(Path(self._py_file).resolve())
 
-    @classmethod
-    def from_function(cls, py_func: Any, py_file: str) -> Any:
-        ours = Path(py_file).resolve().is_relative_to(_ROOT)
-        return super().from_function(py_func, py_file) if ours else None
+    def ensure_cache_path(self) -> None:
+        with suppress(OSError):
+            super().ensure_cache_path()
 
 
-caching.CacheImpl._locator_classes.insert(0, _Locator)
+class _Located(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):
+    """With a full disk or nowhere to write, kernels are just compiled every time."""
+
+    _impl_class = _Located
+
+    def _guard_against_spurious_io_errors(self) -> suppress:
+        return suppress(OSError)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _Cache(function)
+    return compiled
 
 
 def realtime(function: Function, inline: bool = False) -> Function:
@@ -72,7 +85,12 @@ def inlined(function: Function) -> Function:
 
 def entry_point(signature: Any, function: Callable[..., Any]) -> Any:
     """Compile `function` as a C function, cached on disk. Keep the result while it is in use."""
-    return numba.cfunc(signature, cache=True, error_model="numpy")(function)
+    compiled: Any = CFunc(
+        function, (signature.args, signature.return_type), {}, {"error_model": "numpy"}
+    )
+    compiled._cache = _Cache(function)
+    compiled.compile()
+    return compiled
 
 
 @intrinsic

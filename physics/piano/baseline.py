@@ -22,7 +22,7 @@ def _step(after: Floats, u: Floats, before: Floats, taps: tuple[float, ...]) -> 
     after[0], after[len(u) - 1] = -after[2], -after[len(u) - 3]
 
 
-@numba.njit(fastmath=True, cache=True)
+@numba.njit(fastmath=True)
 def _ring(a: Floats, b: Floats, c: Floats, taps: tuple[float, ...], steps: int) -> None:
     for _ in range(steps // 3):
         _step(c, b, a, taps)

@@ -103,9 +103,13 @@ def test_a_full_disk_leaves_the_old_file(begin, tmp_path, name):
     assert out.read_text() == "old" and not list(tmp_path.glob(".*"))
 
 
-def test_with_nowhere_to_keep_a_cache_it_is_only_slower(begin, tmp_path):
-    solving = begin("modes", "square", "--count", 1, XDG_CACHE_HOME=str(tmp_path / "alsa.conf"))
-    assert "eigenvalues: 19.7392" in solving.communicate(timeout=240)[0]
+@pytest.mark.parametrize("cache", ["alsa.conf", "on a full disk"])
+def test_with_nowhere_to_keep_compiled_kernels_it_is_only_slower(begin, tmp_path, cache):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))"
+    words = "strike", "disc", "--at", "0,0", "--seconds", 0.01, "-o", tmp_path / "a.wav"
+    striking = begin(*words, "--set", "modes=1", first=full, XDG_CACHE_HOME=str(tmp_path / cache))
+    assert (striking.communicate(timeout=240)[1], striking.returncode) == ("", 0)
+    assert (tmp_path / "a.wav").stat().st_size > 3840
 
 
 def test_ctrl_c_during_a_render_leaves_no_file(begin, tmp_path):
