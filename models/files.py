@@ -22,8 +22,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder. Give the name of a file.")
-        draft.touch()
         try:
+            draft.touch()
             yield draft
             draft.replace(path)
         finally:

@@ -14,7 +14,12 @@ from antinode.app.system_libraries import WINDOW_LIBRARIES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the faults are made as on Linux")
 
-COMMAND = "\nimport sys; from antinode.app.cli import main; sys.exit(main())"
+COMMAND = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore Ctrl-C
+from antinode.app.cli import main
+sys.exit(main())
+"""
 SAYING_WHEN_OPEN = """
 from antinode.app.window import Window
 look_round = Window._look_round

@@ -82,6 +82,17 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, fault, ra
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("take.wav", "old")]
 
 
+def test_ctrl_c_just_as_the_draft_appears_leaves_nothing(tmp_path, monkeypatch):
+    def touch_and_interrupt(draft):
+        draft.write_bytes(b"")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(type(tmp_path), "touch", touch_and_interrupt)
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "take.wav"):
+        pytest.fail("the work began")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_place_that_cannot_be_written_is_named_before_any_work(tmp_path):
     for path, cause in ((tmp_path, "folder"), (tmp_path / "absent/a.wav", "no such file")):
         with pytest.raises(AntinodeError, match=cause), replacing(path):
