@@ -64,7 +64,9 @@ class Instrument:
         for name in (*_STILL, *_MOVING, *_HIDDEN_BY_CASE):
             if name in arrays:
                 polished = name in _POLISHED
-                baked = not polished or (fine and name == "case")
+                # The action shows only with the baked shadows off, so all it can lose is grain.
+                plain = polished or (not fine and name in _HIDDEN_BY_CASE)
+                baked = not plain or (fine and name == "case")
                 self.solids[name] = Solid(self.pictures, fine or polished, baked)
                 self.solids[name].shape(arrays[name], arrays[f"{name} faces"])
         self.solids["key"].set_blush(0.55 / FULL_TURN)  # a 10 mm dip alone hardly shows from afar
