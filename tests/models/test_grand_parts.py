@@ -157,3 +157,9 @@ def test_case_and_keys_are_the_size_of_a_concert_grand_s(groups):
     case = np.ptp(np.vstack([piece.mesh.bounds for piece in groups["case"]]), axis=0)
     assert case[:2] == pytest.approx((1.56, 2.74), rel=0.01)
     assert layout.KEY_X[12:] - layout.KEY_X[:-12] == pytest.approx(0.1645, abs=0.5 * MM)
+
+
+def test_the_bridges_have_only_short_edges_so_that_they_bend_with_the_board(groups):
+    for piece in groups["bridges"]:
+        assert piece.mesh.edges_unique_length.max() < 80 * MM
+        assert piece.mesh.volume > 0

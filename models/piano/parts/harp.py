@@ -50,8 +50,8 @@ def soundboard(passes: int) -> Iterator[Piece]:
 def bridges(wires: Stringing) -> Iterator[Piece]:
     for outline, level in zip(bridge_plans(wires), at.LEVELS[[0, -1]], strict=True):
         plan = outline.segmentize(0.05)  # so that it can bend with the board
-        yield Piece(prism(plan, at.BOARD_TOP, level - 0.003), "maple")
-        yield Piece(prism(plan, level - 0.003, level, 0.0025), "bridge cap")
+        yield Piece(prism(plan, at.BOARD_TOP, level - 0.003, pliant=True), "maple")
+        yield Piece(prism(plan, level - 0.003, level, 0.0025, pliant=True), "bridge cap")
 
 
 def _portholes(wires: Stringing, inside: shapely.Polygon) -> list[tuple[Floats, float]]:

@@ -77,10 +77,23 @@ def joined(meshes: Iterable[Trimesh]) -> Trimesh:
     return _joined([(mesh.vertices, mesh.vertex_normals, mesh.faces) for mesh in meshes])
 
 
+def _delaunay(polygon: shapely.Polygon) -> tuple[Floats, np.ndarray]:
+    triangles = shapely.orient_polygons(shapely.constrained_delaunay_triangles(polygon))
+    points, corners = np.unique(shapely.get_coordinates(triangles), axis=0, return_inverse=True)
+    return points, corners.reshape(-1, 4)[:, :3]
+
+
 def prism(
-    outline: ArrayLike | shapely.Polygon, low: float, high: float, bevel: float = 0
+    outline: ArrayLike | shapely.Polygon,
+    low: float,
+    high: float,
+    bevel: float = 0,
+    pliant: bool = False,
 ) -> Trimesh:
-    """An outline in x and y, holes and all, extruded along z."""
+    """An outline in x and y, holes and all, extruded along z.
+
+    A `pliant` one has no long slivers in its flat faces, which would stand out when it is bent.
+    """
     polygon = outline if isinstance(outline, shapely.Polygon) else shapely.Polygon(outline)
     polygon = shapely.orient_polygons(shapely.remove_repeated_points(polygon, 1e-6))
     profile = np.array([(-bevel, low), (0, low + bevel), (0, high - bevel), (-bevel, high)])
@@ -89,7 +102,8 @@ def prism(
     paths = [_corners(np.array(ring.coords)[:-1], True) for ring in shapely.get_rings(polygon)]
     parts = [_skin(path, profile[used], facing[used]) for path in paths]
     shell, *holes = (places - bevel * mitres for places, mitres, _ in paths)
-    flat, faces = triangulate_polygon(shapely.Polygon(shell, holes), engine="earcut")
+    top = shapely.Polygon(shell, holes)
+    flat, faces = _delaunay(top) if pliant else triangulate_polygon(top, engine="earcut")
     for z, up in ((low, -1), (high, 1)):
         normals = np.tile((0.0, 0.0, up), (len(flat), 1))
         parts.append((np.column_stack([flat, np.full(len(flat), z)]), normals, faces[:, ::up]))
