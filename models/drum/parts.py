@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 import trimesh
 
+from antinode.models.triangles import triangulated
 from antinode.physics.arrays import Floats
 
 DEPTH = 0.135
@@ -136,12 +137,11 @@ def build_parts(head: shapely.Polygon) -> DrumParts:
     shrunk = grown.buffer(-_HOLLOW_RADIUS, quad_segs=6).simplify(_CLEARANCE / 80)
     body = shapely.orient_polygons(max(shapely.get_parts(shrunk), key=shapely.area))
     rings = shapely.get_rings(body)
-    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(body.difference(head)))
-    corners = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)[:, :3]
+    points, faces = triangulated(body.difference(head))
     collar = trimesh.Trimesh(
-        np.insert(corners.reshape(-1, 2), 2, 0, axis=1),
-        np.arange(3 * len(corners)).reshape(-1, 3),
-        vertex_normals=np.tile((0.0, 0.0, 1.0), (3 * len(corners), 1)),
+        np.insert(points, 2, 0, axis=1),
+        faces,
+        vertex_normals=np.tile((0.0, 0.0, 1.0), (len(points), 1)),
         process=False,
     )
     hoop = joined([_swept(ring, np.array(_HOOP)) for ring in rings])

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 
 from antinode.models.files import output_format, replacing
+from antinode.models.triangles import triangulated
 from antinode.models.tuning.polyline import cut_lines
 from antinode.physics.arrays import Floats
 from antinode.physics.modal.outline import Outline
@@ -76,10 +77,8 @@ def _write_stl(path: Path, part: Part) -> None:
     from trimesh.creation import extrude_triangulation
 
     flat = shapely.transform(part.polygon, lambda points: (_MM * points).astype(np.float32))
-    faces = shapely.constrained_delaunay_triangles(shapely.remove_repeated_points(flat))
-    corners = shapely.get_coordinates(shapely.orient_polygons(faces)).reshape(-1, 4, 2)[:, :3]
-    points, numbers = np.unique(corners.reshape(-1, 2), axis=0, return_inverse=True)
-    extrude_triangulation(points, numbers.reshape(-1, 3), _MM * part.thickness).export(path)
+    points, faces = triangulated(shapely.remove_repeated_points(flat))
+    extrude_triangulation(points, faces, _MM * part.thickness).export(path)
 
 
 WRITERS: dict[str, Callable[[Path, Part], None]] = {

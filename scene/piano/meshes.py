@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from antinode.models import triangles
 from antinode.models.piano.parts import layout
 from antinode.models.piano.parts.bodies import BODIES
 from antinode.models.stored import stored
@@ -87,7 +88,8 @@ def _inputs(scale: Scale) -> bytes:
     """All that the meshes are made from."""
     here = Path(__file__)
     sources = [here, here.with_name("plan.py"), here.with_name("finishes.py")]
-    sources += [Path(str(module.__file__)) for module in (materials, textures, dimensions, linkage)]
+    modules = materials, textures, dimensions, linkage, triangles
+    sources += [Path(str(module.__file__)) for module in modules]
     sources += sorted(Path(layout.__file__).parent.glob("*.py"))
     arrays = (scale.length, scale.outer_diameter, scale.strings, scale.strike_point)
     content = [path.read_bytes() for path in sources] + [array.tobytes() for array in arrays]

@@ -10,6 +10,7 @@ from trimesh import Trimesh
 from trimesh.creation import triangulate_polygon
 from trimesh.geometry import align_vectors
 
+from antinode.models.triangles import triangulated
 from antinode.physics.arrays import Floats
 
 _CREASE = np.cos(np.radians(40))  # a sharper turn than this is shaded as an edge
@@ -77,12 +78,6 @@ def joined(meshes: Iterable[Trimesh]) -> Trimesh:
     return _joined([(mesh.vertices, mesh.vertex_normals, mesh.faces) for mesh in meshes])
 
 
-def _delaunay(polygon: shapely.Polygon) -> tuple[Floats, np.ndarray]:
-    triangles = shapely.orient_polygons(shapely.constrained_delaunay_triangles(polygon))
-    points, corners = np.unique(shapely.get_coordinates(triangles), axis=0, return_inverse=True)
-    return points, corners.reshape(-1, 4)[:, :3]
-
-
 def prism(
     outline: ArrayLike | shapely.Polygon,
     low: float,
@@ -103,7 +98,7 @@ def prism(
     parts = [_skin(path, profile[used], facing[used]) for path in paths]
     shell, *holes = (places - bevel * mitres for places, mitres, _ in paths)
     top = shapely.Polygon(shell, holes)
-    flat, faces = _delaunay(top) if pliant else triangulate_polygon(top, engine="earcut")
+    flat, faces = triangulated(top) if pliant else triangulate_polygon(top, engine="earcut")
     for z, up in ((low, -1), (high, 1)):
         normals = np.tile((0.0, 0.0, up), (len(flat), 1))
         parts.append((np.column_stack([flat, np.full(len(flat), z)]), normals, faces[:, ::up]))
